@@ -1,0 +1,36 @@
+//! Footnote's agent: it researches a question and writes a report in which every sentence leads
+//! to the passage that it rests on.
+//!
+//! The crate reaches its platform only through [`ports`], so it runs the same in a browser and
+//! in a native program.
+
+pub mod event;
+pub mod ports;
+pub mod settings;
+
+mod evidence;
+mod failure;
+mod language;
+mod model;
+mod report;
+
+pub use evidence::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
+pub use failure::{Failure, FailureKind};
+pub use language::Language;
+pub use report::{Citation, Claim, Doubt, Report, Section, Verdict};
+
+/// What Footnote's own page, tests and evaluations need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub mod evidence {
+        pub use crate::evidence::*;
+    }
+
+    pub mod model {
+        pub use crate::model::*;
+    }
+
+    pub mod report {
+        pub use crate::report::*;
+    }
+}

@@ -1,0 +1,125 @@
+//! All that the agent asks of a platform.
+//!
+//! Nothing here is `Send`: a run lives on one thread. Dropping a future or a body cancels it.
+
+use std::rc::Rc;
+
+use futures::future::LocalBoxFuture;
+use futures::stream::LocalBoxStream;
+
+use crate::{Document, Failure, Span};
+
+/// The platform, as the agent sees it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Ports {
+    /// The network.
+    pub http: Rc<dyn Http>,
+    /// Time.
+    pub clock: Rc<dyn Clock>,
+    /// The person's documents, if they have any.
+    pub library: Option<Rc<dyn Library>>,
+}
+
+impl Ports {
+    /// A platform with no library.
+    pub fn new(http: Rc<dyn Http>, clock: Rc<dyn Clock>) -> Self {
+        Self { http, clock, library: None }
+    }
+
+    /// Adds the person's documents.
+    #[must_use]
+    pub fn with_library(self, library: Rc<dyn Library>) -> Self {
+        Self { library: Some(library), ..self }
+    }
+}
+
+/// Sends HTTP requests.
+pub trait Http {
+    /// Resolves once the status and headers are in, whatever the status.
+    ///
+    /// It must send no cookies and follow no redirect, since a request may hold a key.
+    fn send(&self, request: HttpRequest) -> LocalBoxFuture<'_, Result<HttpResponse, HttpError>>;
+}
+
+/// A `POST` if it has a body, else a `GET`. It is not `Debug`, so that no key reaches a log.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct HttpRequest {
+    /// An absolute address.
+    pub url: String,
+    /// Names, in lower case, and values.
+    pub headers: Vec<(String, String)>,
+    /// What to post.
+    pub body: Option<String>,
+}
+
+/// A reply whose body may still be arriving.
+#[non_exhaustive]
+pub struct HttpResponse {
+    /// The status code.
+    pub status: u16,
+    /// The headers that the platform may read, with names in lower case.
+    pub headers: Vec<(String, String)>,
+    /// The body, in pieces of any size.
+    pub body: HttpBody,
+}
+
+/// The pieces of a reply's body.
+pub type HttpBody = LocalBoxStream<'static, Result<Vec<u8>, HttpError>>;
+
+impl HttpResponse {
+    /// A reply from its parts.
+    pub fn new(status: u16, headers: Vec<(String, String)>, body: HttpBody) -> Self {
+        Self { status, headers, body }
+    }
+}
+
+/// Why a request or its body did not get through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HttpError {
+    /// The platform knows that it has no network.
+    Offline,
+    /// Anything else. A browser does not tell a refused connection from a CORS failure.
+    Failed,
+}
+
+/// Tells the time and waits.
+pub trait Clock {
+    /// Milliseconds since the Unix epoch.
+    fn now_ms(&self) -> u64;
+
+    /// Resolves after `ms` milliseconds.
+    fn sleep(&self, ms: u64) -> LocalBoxFuture<'static, ()>;
+}
+
+/// The person's own documents.
+pub trait Library {
+    /// The title of every document that a question may use.
+    fn titles(&self) -> Vec<String>;
+
+    /// The passages that best match `query`, best first.
+    fn search<'a>(
+        &'a self,
+        query: &'a str,
+        limit: usize,
+    ) -> LocalBoxFuture<'a, Result<Vec<Hit>, Failure>>;
+}
+
+/// A passage that a [`Library`] found.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The whole document, so that the passage can be read and shown in its context.
+    pub document: Rc<Document>,
+    /// Where the passage is in the document's text.
+    pub span: Span,
+}
+
+impl Hit {
+    /// A hit from its parts.
+    pub fn new(document: Rc<Document>, span: Span) -> Self {
+        Self { document, span }
+    }
+}
