@@ -1,5 +1,18 @@
 //! Sources, their passages, and finding passages by words. Pure.
 
+mod blocks;
+mod file;
+mod index;
+mod library;
+mod passages;
+mod sentences;
 mod source;
+mod store;
+mod terms;
 
+pub use file::{FileProblem, MAX_FILE_BYTES, document_from_text, read_text_file};
+pub use library::{DocumentId, MAX_DOCUMENTS, MemoryLibrary};
+pub use sentences::sentences;
 pub use source::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
+pub use store::Evidence;
+pub use terms::terms;

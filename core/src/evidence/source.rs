@@ -105,6 +105,18 @@ impl Span {
     pub fn of(self, text: &str) -> &str {
         text.get(self.start..self.end).unwrap_or_default()
     }
+
+    /// Without the white space at either end of that part of `text`.
+    pub(crate) fn trimmed(self, text: &str) -> Self {
+        let part = self.of(text);
+        let start = self.start + part.len() - part.trim_start().len();
+        Self { start, end: start + part.trim().len() }
+    }
+
+    /// The same range in a text that holds this one's from `offset` on.
+    pub(crate) fn shifted(self, offset: usize) -> Self {
+        Self { start: self.start + offset, end: self.end + offset }
+    }
 }
 
 /// Names a source, counting from 1. Written `s3`.
