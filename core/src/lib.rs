@@ -33,4 +33,9 @@ pub mod internal {
     pub mod report {
         pub use crate::report::*;
     }
+
+    pub mod view {
+        pub use crate::event::reader::Reader;
+        pub use crate::event::view::*;
+    }
 }

@@ -129,6 +129,9 @@ pub enum Event {
     /// A section, checked. It replaces its draft and any earlier version.
     #[non_exhaustive]
     Section { section: u32, content: Rc<Section> },
+    /// A generated text file, to offer with the answer. It replaces one of the same name.
+    #[non_exhaustive]
+    File { name: String, text: String },
     /// A request went to a model. `attempt` counts from 1.
     #[non_exhaustive]
     ModelCallStart { id: u32, task_id: Option<String>, purpose: Purpose, attempt: u32, at_ms: u64 },
