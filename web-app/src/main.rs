@@ -1,2 +1,12 @@
-//! The page.
-fn main() {}
+//! Footnote's page. Components draw a run's view and send it commands; the agent is in the core.
+
+mod app;
+mod browser;
+mod i18n;
+mod live;
+mod widgets;
+
+fn main() {
+    browser::report_panics();
+    leptos::mount::mount_to_body(app::App);
+}

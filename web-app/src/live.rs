@@ -1,0 +1,74 @@
+//! A run's view, made reactive part by part.
+
+use std::collections::HashMap;
+
+use footnote_core::Failure;
+use footnote_core::event::Envelope;
+use footnote_core::internal::view::{Part, View};
+use leptos::prelude::*;
+
+use crate::browser;
+
+/// A handle on one turn's [`View`]. An event wakes only those who read a part that it changed.
+#[derive(Clone, Copy)]
+pub struct Live {
+    view: StoredValue<View, LocalStorage>,
+    events: StoredValue<Vec<Envelope>, LocalStorage>,
+    triggers: StoredValue<HashMap<Part, ArcTrigger>>,
+}
+
+impl Live {
+    /// An empty view, which lasts as long as the current reactive owner.
+    pub fn new() -> Self {
+        Self {
+            view: StoredValue::new_local(View::default()),
+            events: StoredValue::new_local(Vec::new()),
+            triggers: StoredValue::default(),
+        }
+    }
+
+    /// Reads the view, and subscribes the caller to one part of it.
+    pub fn read<T>(self, part: Part, read: impl FnOnce(&View) -> T) -> T {
+        self.track(part);
+        self.peek(read)
+    }
+
+    /// Reads the view without subscribing.
+    pub fn peek<T>(self, read: impl FnOnce(&View) -> T) -> T {
+        match self.view.try_read_value() {
+            Some(view) => read(&view),
+            // A conversation was deleted while something still showed it.
+            None => read(&View::default()),
+        }
+    }
+
+    /// Takes in an event.
+    pub fn apply(self, envelope: Envelope) {
+        self.change(|view| view.apply(&envelope.event, browser::now_ms()));
+        self.events.update_value(|events| events.push(envelope));
+    }
+
+    /// Ends a run whose events will not end it.
+    pub fn abandon(self, failure: Option<Failure>) {
+        self.change(|view| view.abandon(failure, browser::now_ms()));
+    }
+
+    /// Every event so far, as a server would send them.
+    pub fn to_sse(self) -> String {
+        let encode = |events: &Vec<Envelope>| events.iter().map(Envelope::to_sse).collect();
+        self.events.try_with_value(encode).unwrap_or_default()
+    }
+
+    fn track(self, part: Part) {
+        self.triggers.update_value(|triggers| triggers.entry(part).or_default().track());
+    }
+
+    fn change(self, change: impl FnOnce(&mut View) -> Vec<Part>) {
+        for part in self.view.try_update_value(change).unwrap_or_default() {
+            let trigger = self.triggers.try_with_value(|triggers| triggers.get(&part).cloned());
+            if let Some(trigger) = trigger.flatten() {
+                trigger.notify();
+            }
+        }
+    }
+}

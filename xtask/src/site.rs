@@ -1,0 +1,91 @@
+//! Building the static site: the wasm module, its bindings, and the files of `www/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use wasm_bindgen_cli_support::Bindgen;
+
+use crate::tools::{self, WASM};
+
+/// How much time to spend on the module.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    /// Quick to build.
+    Unoptimised,
+    /// Quick to run.
+    Optimised,
+    /// Quick to download as well.
+    Shrunk,
+}
+
+/// Builds the site and returns its folder.
+pub fn build(finish: Finish) -> Result<PathBuf> {
+    let (profile, profile_folder) = match finish {
+        Finish::Unoptimised => ("dev", "debug"),
+        Finish::Optimised | Finish::Shrunk => ("dist", "dist"),
+    };
+    let site = match finish {
+        Finish::Unoptimised | Finish::Optimised => tools::target().join("site"),
+        Finish::Shrunk => tools::root().join("dist"),
+    };
+
+    tools::install_wasm_target()?;
+    tools::run(tools::cargo("build -p footnote-web").args([
+        "--target",
+        WASM,
+        "--profile",
+        profile,
+    ]))?;
+    if site.exists() {
+        fs::remove_dir_all(&site).with_context(|| format!("could not clear {}", site.display()))?;
+    }
+    Bindgen::new()
+        .input_path(tools::target().join(WASM).join(profile_folder).join("footnote-web.wasm"))
+        .out_name("footnote")
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        .remove_name_section(finish == Finish::Shrunk)
+        .remove_producers_section(true)
+        .generate(&site)?;
+    if finish == Finish::Shrunk {
+        shrink(&site.join("footnote_bg.wasm"))?;
+    }
+    copy_page(&tools::root().join("www"), &site)?;
+    Ok(site)
+}
+
+fn shrink(module: &Path) -> Result<()> {
+    tools::install_npm_packages()?;
+    let mut wasm_opt = tools::node("node_modules/binaryen/bin/wasm-opt -Oz");
+    tools::run(wasm_opt.arg(module).arg("-o").arg(module))
+}
+
+fn copy_page(www: &Path, site: &Path) -> Result<()> {
+    for file in files(www)? {
+        let name = file.strip_prefix(www)?;
+        if !name.to_string_lossy().ends_with(".d.ts") {
+            fs::copy(&file, site.join(name))?;
+        }
+    }
+    let mut sheets = files(&www.join("css"))?;
+    // Later rules win, so the general comes first and the rules for print last.
+    sheets.sort_by_key(|sheet| match sheet.file_stem().and_then(|stem| stem.to_str()) {
+        Some("tokens") => 0,
+        Some("base") => 1,
+        Some("print") => 3,
+        _ => 2,
+    });
+    let sheets = sheets.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
+    Ok(fs::write(site.join("footnote.css"), sheets.join("\n"))?)
+}
+
+/// The files directly in `folder`, by name.
+fn files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).with_context(|| folder.display().to_string())?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.retain(|path| path.is_file());
+    files.sort();
+    Ok(files)
+}
