@@ -11,6 +11,7 @@ pub mod settings;
 mod evidence;
 mod failure;
 mod language;
+mod markdown;
 mod model;
 mod report;
 
@@ -24,6 +25,10 @@ pub use report::{Citation, Claim, Doubt, Report, Section, Verdict};
 pub mod internal {
     pub mod evidence {
         pub use crate::evidence::*;
+    }
+
+    pub mod markdown {
+        pub use crate::markdown::*;
     }
 
     pub mod model {

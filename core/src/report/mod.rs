@@ -1,5 +1,9 @@
 //! The report: its checked sections, the citation agent and the exports.
 
 mod checked;
+pub mod export;
+mod numbering;
+pub mod wording;
 
 pub use checked::{Citation, Claim, Doubt, Report, Section, Verdict};
+pub use numbering::{Numbering, Quotation};

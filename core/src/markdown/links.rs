@@ -1,0 +1,110 @@
+//! Which addresses may become links.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use url::Url;
+
+use super::node::{Node, Tag};
+use crate::Source;
+
+/// The addresses that a text may link to.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Links {
+    /// Any http(s) address.
+    #[default]
+    Any,
+    /// These addresses, by their [`page_key`].
+    Only(Rc<HashMap<String, String>>),
+}
+
+impl Links {
+    /// The addresses of `sources`, so that a model cannot invent a link or pack text into one.
+    pub fn to(sources: &[Rc<Source>]) -> Self {
+        let known = sources.iter().flat_map(|source| {
+            let doi = source.document.doi.as_ref().map(|doi| format!("https://doi.org/{doi}"));
+            source.document.url.clone().into_iter().chain(doi)
+        });
+        let known = known.filter_map(|url| Some((page_key(&url)?, web_address(&url)?)));
+        Self::Only(Rc::new(known.collect()))
+    }
+
+    /// Where a link written as `address` leads, if it is allowed.
+    pub(super) fn resolve(&self, address: &str) -> Option<String> {
+        match self {
+            Self::Any => web_address(address),
+            // The source's own spelling: the writer's could carry text in its fragment.
+            Self::Only(known) => known.get(&page_key(address)?).cloned(),
+        }
+    }
+
+    /// Turns the allowed addresses that stand bare in the text into links.
+    pub(super) fn link_bare_addresses(&self, nodes: &mut Vec<Node>) {
+        for mut node in std::mem::take(nodes) {
+            match &mut node {
+                Node::Text(text) if text.contains("://") => {
+                    self.push_linked(text, nodes);
+                    continue;
+                }
+                Node::Element(Tag::Link(_), _) => {}
+                Node::Element(_, children) => self.link_bare_addresses(children),
+                _ => {}
+            }
+            nodes.push(node);
+        }
+    }
+
+    fn push_linked(&self, mut text: &str, nodes: &mut Vec<Node>) {
+        use super::node::append;
+        while let Some((before, from)) = text.find("http").and_then(|at| text.split_at_checked(at))
+        {
+            let is_address = from.starts_with("http://") || from.starts_with("https://");
+            let address = if is_address { leading_address(from) } else { "http" };
+            let label = Node::Text(address.to_owned());
+            append(nodes, Node::Text(before.to_owned()));
+            match self.resolve(address) {
+                Some(url) => nodes.push(Node::Element(Tag::Link(url), vec![label])),
+                None => append(nodes, label),
+            }
+            text = from.get(address.len()..).unwrap_or_default();
+        }
+        append(nodes, Node::Text(text.to_owned()));
+    }
+}
+
+/// `address` in its normal form, if it is an http(s) one.
+pub fn web_address(address: &str) -> Option<String> {
+    parse(address).map(String::from)
+}
+
+/// What the spellings of one page's address share: no scheme, `www.`, last slash or fragment.
+pub fn page_key(address: &str) -> Option<String> {
+    let url = parse(address)?;
+    let host = url.host_str()?.trim_start_matches("www.");
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    let path = url.path().trim_end_matches('/');
+    Some(format!("{host}{port}{path}?{}", url.query().unwrap_or_default()))
+}
+
+fn parse(address: &str) -> Option<Url> {
+    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// The address with which `text` begins, without the sentence's punctuation.
+fn leading_address(text: &str) -> &str {
+    let mut open_brackets = 0_usize;
+    let end = text.find(|c: char| match c {
+        '(' => {
+            open_brackets += 1;
+            false
+        }
+        ')' if open_brackets > 0 => {
+            open_brackets -= 1;
+            false
+        }
+        ')' | '<' | '>' | '"' | '[' | ']' => true,
+        _ => !c.is_ascii_graphic(),
+    });
+    let address = text.get(..end.unwrap_or(text.len())).unwrap_or(text);
+    address.trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '*'])
+}
