@@ -3,7 +3,9 @@
 mod checked;
 pub mod export;
 mod numbering;
+mod quotation;
 pub mod wording;
 
 pub use checked::{Citation, Claim, Doubt, Report, Section, Verdict};
-pub use numbering::{Numbering, Quotation};
+pub use numbering::Numbering;
+pub use quotation::Quotation;

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::quotation::Quotation;
 use crate::markdown::page_key;
-use crate::{Citation, Claim, Document, Report, Source, SourceId};
+use crate::{Claim, Document, Report, Source, SourceId};
 
 /// A report's sources, numbered from 1 in the order in which it first cites them.
 ///
@@ -14,24 +15,6 @@ pub struct Numbering {
     cited: Vec<Rc<Source>>,
     only_read: Vec<Rc<Source>>,
     numbers: HashMap<SourceId, (usize, Rc<Source>)>,
-}
-
-/// The words of one source that a claim rests on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Quotation {
-    /// The source's number.
-    pub number: usize,
-    /// The source.
-    pub source: Rc<Source>,
-    /// Where the words are.
-    pub citation: Citation,
-}
-
-impl Quotation {
-    /// The words, exactly as stored.
-    pub fn text(&self) -> &str {
-        self.citation.span.of(&self.source.document.text)
-    }
 }
 
 impl Numbering {

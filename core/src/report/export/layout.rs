@@ -67,6 +67,31 @@ impl<'a> Layout<'a> {
         nodes
     }
 
+    /// A claim's footnote: its verdict, then each source with the words that it rests on.
+    pub(super) fn note(&self, claim: &Claim) -> Vec<Node> {
+        let mut nodes = self.verdict(claim);
+        for quotation in self.numbering.quotations(claim) {
+            nodes.push(Node::Text(format!(" [{}] ", quotation.number)));
+            nodes.extend(self.reference(&quotation.source.document));
+            nodes.push(Node::Text(format!(" · “{}”", one_line(quotation.text()))));
+        }
+        nodes
+    }
+
+    /// A claim's verdict, with the reason for it.
+    pub(super) fn verdict(&self, claim: &Claim) -> Vec<Node> {
+        vec![
+            Node::Element(Tag::Strong, vec![text(wording::label(claim.verdict, self.language))]),
+            Node::Text(self.language.pick(": ", "：").into()),
+            text(&wording::reason(claim, self.language)),
+        ]
+    }
+
+    /// A claim's source numbers, as `[1][3]`.
+    pub(super) fn numbers(&self, claim: &Claim) -> String {
+        self.numbering.numbers(claim).iter().map(|number| format!("[{number}]")).collect()
+    }
+
     /// What stands after a claim in the text itself, if it is doubtful or the writer's own.
     pub(super) fn flag(&self, claim: &Claim) -> Option<String> {
         let label = wording::label(claim.verdict, self.language);

@@ -8,11 +8,19 @@ use crate::{Claim, Report};
 /// The report with `[1]` after its sentences, its doubts named, and its source list.
 pub fn plain(report: &Report) -> String {
     let layout = Layout::of(report);
-    let marker = |_, claim: &Claim| {
-        layout.numbering.numbers(claim).iter().map(|number| format!("[{number}]")).collect()
-    };
-    let writer = Writer { layout: &layout, marker: &marker };
+    let writer = Writer { layout: &layout, marker: &|_, claim| layout.numbers(claim) };
     writer.blocks(&[layout.body.clone(), layout.source_list()].concat()) + "\n"
+}
+
+/// The report with a footnote for each claim, which gives its verdict and quotes its passages.
+pub(super) fn with_footnotes(report: &Report) -> String {
+    let layout = Layout::of(report);
+    let writer = Writer { layout: &layout, marker: &|index, _| format!("[^{}]", index + 1) };
+    let mut text = writer.blocks(&[layout.body.clone(), layout.source_list()].concat()) + "\n";
+    for (number, claim) in (1..).zip(&layout.claims) {
+        text.push_str(&format!("\n[^{number}]: {}\n", writer.paragraph(&layout.note(claim))));
+    }
+    text
 }
 
 struct Writer<'a> {
@@ -153,7 +161,7 @@ fn push_escaped(words: &str, text: &mut String) {
             '\\' | '`' | '*' | '_' | '[' | '<' | '$' | '~' | '^' | '{' => text.extend(['\\', c]),
             '&' if chars.peek() != Some(&' ') => text.push_str("\\&"),
             // After a marker, these would make it a link or a definition.
-            '(' if text.ends_with(']') => text.push_str(" ("),
+            '(' if text.ends_with(']') => text.push_str("&#40;"),
             ':' if text.ends_with(']') => text.push_str("\\:"),
             c if c.is_control() => text.push(' '),
             c => text.push(c),

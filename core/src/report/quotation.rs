@@ -1,0 +1,84 @@
+//! A citation joined to its source.
+
+use std::rc::Rc;
+
+use super::wording;
+use crate::markdown::{self, Options};
+use crate::{Citation, Passage, Source, Span};
+
+/// How many characters of each end of a long quotation go into a text fragment, at least.
+const FRAGMENT_CHARS: usize = 24;
+
+/// The words of one source that a claim rests on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Quotation {
+    /// The source's number.
+    pub number: usize,
+    /// The source.
+    pub source: Rc<Source>,
+    /// Where the words are.
+    pub citation: Citation,
+}
+
+impl Quotation {
+    /// The words, exactly as stored.
+    pub fn text(&self) -> &str {
+        self.citation.span.of(&self.source.document.text)
+    }
+
+    /// The passage that holds the words.
+    pub fn passage(&self) -> Option<&Passage> {
+        self.source.passages.get((self.citation.passage.number as usize).checked_sub(1)?)
+    }
+
+    /// The rest of that passage: before the words, and after them.
+    pub fn context(&self) -> (&str, &str) {
+        let words = self.citation.span;
+        let passage = self.passage().map_or(words, |passage| passage.span);
+        let text = &self.source.document.text;
+        (
+            Span { end: words.start, ..passage }.of(text),
+            Span { start: words.end, ..passage }.of(text),
+        )
+    }
+
+    /// The source's address, with a text fragment that has a browser scroll to the words.
+    pub fn link(&self) -> Option<String> {
+        let address = wording::address(&self.source.document)?;
+        let Some(directive) = text_directive(self.text()) else { return Some(address) };
+        let page = address.split(":~:").next().unwrap_or_default();
+        Some(format!("{page}{}:~:text={directive}", if page.contains('#') { "" } else { "#" }))
+    }
+}
+
+/// The words as the page shows them, or their two ends, in a text fragment's syntax.
+fn text_directive(words: &str) -> Option<String> {
+    // A page's text is stored as Markdown, and a fragment's terms cannot cross its blocks.
+    let shown = markdown::text_of(&markdown::parse(words, &[], &Options::default()));
+    let mut lines = shown.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = lines.next()?;
+    let last = lines.next_back();
+    if last.is_none() && first.chars().count() <= 4 * FRAGMENT_CHARS {
+        return Some(encode(first));
+    }
+    let start: String = whole_words(first.chars()).into_iter().collect();
+    let end: String = whole_words(last.unwrap_or(first).chars().rev()).into_iter().rev().collect();
+    // With no break in the line, each end is all of it.
+    let is_whole = last.is_none() && start.len() + end.len() > first.len();
+    Some(if is_whole { encode(first) } else { format!("{},{}", encode(&start), encode(&end)) })
+}
+
+/// The first few of `chars`, up to a break: a fragment matches whole words only.
+fn whole_words(chars: impl Iterator<Item = char>) -> Vec<char> {
+    let is_break = |c: char| c.is_whitespace() || "，。；、".contains(c);
+    let taken = chars.enumerate().take_while(|&(at, c)| at < FRAGMENT_CHARS || !is_break(c));
+    taken.map(|(_, c)| c).collect()
+}
+
+fn encode(term: &str) -> String {
+    let encode = |byte: u8| match byte {
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).into(),
+        _ => format!("%{byte:02X}"),
+    };
+    term.bytes().map(encode).collect()
+}
