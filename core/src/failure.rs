@@ -21,6 +21,22 @@ pub struct Failure {
     /// How long the service asked us to wait.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
+    /// A cure that is particular to the service.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) hint: Option<Hint>,
+}
+
+/// Cures that a [`FailureKind`] alone does not point to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Hint {
+    AddressPath,
+    HiddenRefusal,
+    LocalNetwork,
+    LmStudioCors,
+    OllamaOrigins,
+    SearxngCors,
+    SearxngJson,
 }
 
 /// The classes of [`Failure`].
@@ -65,7 +81,13 @@ pub enum FailureKind {
 impl Failure {
     /// A failure that no particular service caused.
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
-        Self { kind, service: String::new(), detail: detail.into(), retry_after_ms: None }
+        Self {
+            kind,
+            service: String::new(),
+            detail: detail.into(),
+            retry_after_ms: None,
+            hint: None,
+        }
     }
 
     /// Names the service at fault.
@@ -74,10 +96,25 @@ impl Failure {
         Self { service: service.into(), ..self }
     }
 
+    pub(crate) fn with_hint(self, hint: Option<Hint>) -> Self {
+        Self { hint, ..self }
+    }
+
+    /// Marks a failure that the next attempt is likely to avoid.
+    pub(crate) fn retry_at_once(self) -> Self {
+        Self { retry_after_ms: Some(0), ..self }
+    }
+
+    /// Whether this came from a reply with one of these HTTP statuses.
+    pub(crate) fn has_status(&self, statuses: &[u16]) -> bool {
+        statuses.iter().any(|status| self.detail.starts_with(&format!("HTTP {status}")))
+    }
+
     /// Whether the same request may well succeed a little later.
     pub(crate) fn is_transient(&self) -> bool {
         use FailureKind::*;
         matches!(self.kind, Unreachable | RateLimited | Overloaded | Interrupted | Malformed)
+            || self.retry_after_ms.is_some()
     }
 
     /// Whether every further request to this service will fail until the person acts.
@@ -93,7 +130,10 @@ impl Failure {
             "" => language.pick("The service", "该服务"),
             service => service,
         };
-        let message = language.pick(english, chinese).replace("{service}", service);
+        let mut message = language.pick(english, chinese).replace("{service}", service);
+        for (english, chinese) in self.hint.iter().flat_map(|hint| hint.messages()) {
+            message.extend(language.pick([" ", english], ["", chinese]));
+        }
         match self.detail.as_str() {
             "" => message,
             detail => {
@@ -163,6 +203,48 @@ impl FailureKind {
                 "There is no such command. Type / to see them all.",
                 "没有此命令。输入 / 可查看全部命令。",
             ),
+        }
+    }
+}
+
+impl Hint {
+    fn messages(self) -> &'static [(&'static str, &'static str)] {
+        const LOCAL_NETWORK: (&str, &str) = (
+            "If the browser asks to let this page reach your local network, allow it.",
+            "如果浏览器询问是否允许本页面访问本地网络，请选择允许。",
+        );
+        match self {
+            Self::AddressPath => &[(
+                "Check the protocol, and that the address ends with its version, such as /v1.",
+                "请检查协议，并确认地址以版本号结尾，例如 /v1。",
+            )],
+            Self::HiddenRefusal => &[(
+                "Some services hide a refusal from the browser, so check the key too.",
+                "有些服务的拒绝信息浏览器无法读取，因此也请检查密钥。",
+            )],
+            Self::LocalNetwork => &[LOCAL_NETWORK],
+            Self::LmStudioCors => &[
+                ("Start it with: lms server start --cors.", "请用 lms server start --cors 启动。"),
+                LOCAL_NETWORK,
+            ],
+            Self::OllamaOrigins => &[
+                (
+                    "Set OLLAMA_ORIGINS to this page's origin and restart Ollama.",
+                    "请将 OLLAMA_ORIGINS 设为本页面的源，然后重启 Ollama。",
+                ),
+                LOCAL_NETWORK,
+            ],
+            Self::SearxngCors => &[
+                (
+                    "In its settings.yml, add Access-Control-Allow-Origin under server.default_http_headers.",
+                    "请在其 settings.yml 的 server.default_http_headers 下添加 Access-Control-Allow-Origin。",
+                ),
+                LOCAL_NETWORK,
+            ],
+            Self::SearxngJson => &[(
+                "In its settings.yml, add json to search.formats.",
+                "请在其 settings.yml 的 search.formats 中加入 json。",
+            )],
         }
     }
 }

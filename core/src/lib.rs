@@ -14,6 +14,8 @@ mod language;
 mod markdown;
 mod model;
 mod report;
+mod search;
+mod service;
 
 pub use evidence::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
 pub use failure::{Failure, FailureKind};
@@ -37,6 +39,14 @@ pub mod internal {
 
     pub mod report {
         pub use crate::report::*;
+    }
+
+    pub mod search {
+        pub use crate::search::*;
+    }
+
+    pub mod service {
+        pub use crate::service::*;
     }
 
     pub mod view {

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use futures::future::LocalBoxFuture;
 use futures::stream::LocalBoxStream;
 
+use crate::service::Limiters;
 use crate::{Document, Failure, Span};
 
 /// The platform, as the agent sees it.
@@ -19,12 +20,14 @@ pub struct Ports {
     pub clock: Rc<dyn Clock>,
     /// The person's documents, if they have any.
     pub library: Option<Rc<dyn Library>>,
+    /// Shared by clones, so that a service's limits hold across agents.
+    pub(crate) limiters: Rc<Limiters>,
 }
 
 impl Ports {
     /// A platform with no library.
     pub fn new(http: Rc<dyn Http>, clock: Rc<dyn Clock>) -> Self {
-        Self { http, clock, library: None }
+        Self { http, clock, library: None, limiters: Rc::default() }
     }
 
     /// Adds the person's documents.

@@ -23,11 +23,14 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
+        use SearchService::*;
+        const KEYLESS: [SearchService; 5] =
+            [Wikipedia, OpenAlex, EuropePmc, Crossref, SemanticScholar];
         Self {
             model: ModelSettings::default(),
             worker_model: None,
-            search: Vec::new(),
-            reader: None,
+            search: KEYLESS.map(SearchSettings::new).into(),
+            reader: Some(ReaderSettings::default()),
             limits: Limits::default(),
         }
     }
@@ -87,6 +90,13 @@ pub struct SearchSettings {
     /// The key for that address.
     #[serde(default)]
     pub api_key: Key,
+}
+
+impl SearchSettings {
+    /// A service at its usual address, with no key.
+    pub fn new(service: SearchService) -> Self {
+        Self { service, base_url: String::new(), api_key: Key::default() }
+    }
 }
 
 /// The search services.

@@ -1,13 +1,24 @@
 //! Talking to a language model.
 
 mod arguments;
+mod catalog;
 mod message;
+mod preset;
+mod protocol;
+mod quirks;
+mod remote;
 mod tokens;
+mod written_calls;
 
 use futures::future::LocalBoxFuture;
 
 pub use arguments::parse_arguments;
+pub use catalog::{ListedModel, list_models, test_connection};
 pub use message::{Echo, Finish, Message, Reply, Request, ToolCall, ToolSpec, Usage};
+pub use preset::{PRESETS, Preset};
+pub use protocol::{Link, ReplyDecoder};
+pub(crate) use remote::Remote;
+pub use remote::connect;
 pub use tokens::{estimate_request, estimate_tokens, truncate_to_tokens};
 
 use crate::Failure;
