@@ -16,3 +16,6 @@ pub use sentences::sentences;
 pub use source::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
 pub use store::Evidence;
 pub use terms::terms;
+
+pub(crate) use sentences::{is_stop, sentence_ends};
+pub(crate) use terms::{each_word, is_unspaced, narrow};

@@ -1,6 +1,7 @@
 //! The report: its checked sections, the citation agent and the exports.
 
 mod checked;
+pub mod cite;
 pub mod export;
 mod numbering;
 mod quotation;

@@ -1,0 +1,359 @@
+//! Taking one section through its checks, the judge and one repair.
+
+use serde::{Deserialize, Serialize};
+
+use super::ask::{Decision, Rewrite, Ruling, Shown, Task};
+use super::check::{Finding, check};
+use super::draft::{self, Placed, Statement};
+use super::markers::{self, Mark};
+use super::quotations;
+use super::transitions::is_transition;
+use crate::evidence::{Evidence, sentences};
+use crate::model::{Reply, Request, truncate_to_tokens};
+use crate::{Citation, Claim, Doubt, PassageId, Section, Span, Verdict};
+
+/// How often a claim is put to a judge that skips or garbles it.
+const MAX_ASKED: u8 = 2;
+/// How many passages of its neighbours stand in for a sentence's own.
+const MAX_NEARBY: usize = 4;
+/// How many passages the repairer is offered besides the cited ones.
+const OFFERED_PASSAGES: usize = 2;
+const MAX_CONTEXT_TOKENS: usize = 50;
+const MAX_REASON_TOKENS: usize = 100;
+
+/// The check of one section. It does no I/O: the caller sends each request and applies the reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Review {
+    heading: String,
+    /// The draft without its markers.
+    markdown: String,
+    items: Vec<Item>,
+    /// The open request and the items that it showed. A reply counts for no others.
+    asked: Option<(Task, Vec<usize>)>,
+}
+
+/// Whether a model was meant to judge the claims.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Judge {
+    /// There is none, so `located` stands.
+    Absent,
+    /// There is one, so what it did not judge is `unchecked`.
+    Present,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Item {
+    span: Span,
+    written: Version,
+    repair: Repair,
+    /// Whether the judge found that it states no fact.
+    excused: bool,
+}
+
+/// One wording of a claim.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct Version {
+    statement: Statement,
+    finding: Finding,
+    /// How often the judge was asked about it.
+    asked: u8,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Repair {
+    NotTried,
+    NotGiven,
+    /// It takes the written version's place only once the judge has accepted it.
+    Given(Version),
+}
+
+impl Review {
+    /// Makes the checks that need no model. `draft` is Markdown with markers such as `[s3p12]`.
+    pub fn new(heading: &str, draft: &str, evidence: &Evidence) -> Self {
+        let (markdown, placed) = draft::read(draft);
+        let claims = placed.iter().enumerate().filter(|(_, own)| !is_transition(&own.statement));
+        let items = claims.map(|(at, Placed { statement, span, .. })| {
+            let finding = check(statement, &nearby(&placed, at, evidence), evidence);
+            let written = Version { statement: statement.clone(), finding, asked: 0 };
+            Item { span: *span, written, repair: Repair::NotTried, excused: false }
+        });
+        Self { heading: heading.to_owned(), markdown, items: items.collect(), asked: None }
+    }
+
+    /// What to ask a model next: to judge, then to repair, then to judge the repairs. `None` when
+    /// nothing is left. A claim that cannot fit in `max_prompt_tokens` is never judged.
+    pub fn next_request(
+        &mut self,
+        evidence: &Evidence,
+        max_prompt_tokens: usize,
+        max_output_tokens: u32,
+    ) -> Option<Request> {
+        loop {
+            let (task, mut waiting) = self.waiting()?;
+            let shown: Vec<_> =
+                waiting.iter().filter_map(|&at| self.show(task, at, evidence)).collect();
+            let request =
+                task.request(&self.heading, &shown, evidence, max_prompt_tokens, max_output_tokens);
+            if let Some((request, count)) = request {
+                waiting.truncate(count);
+                self.asked = Some((task, waiting));
+                return Some(request);
+            }
+            self.items.get_mut(*waiting.first()?)?.note_asked(task);
+        }
+    }
+
+    /// Takes in the reply to the last request. Any reply brings the review closer to its end.
+    pub fn apply(&mut self, reply: &Reply, evidence: &Evidence) {
+        let Some((task, shown)) = self.asked.take() else { return };
+        let (rulings, rewrites): (Vec<Ruling>, Vec<Rewrite>) = match task {
+            Task::Judge => (task.entries(reply), Vec::new()),
+            Task::Repair => (Vec::new(), task.entries(reply)),
+        };
+        for at in shown {
+            let Some(item) = self.items.get_mut(at) else { continue };
+            item.note_asked(task);
+            let mut own = rulings.iter().filter(|ruling| ruling.claim == at + 1);
+            // Two different verdicts on one claim are no verdict.
+            if let Some(ruling) = own.next().filter(|first| own.all(|r| r.verdict == first.verdict))
+            {
+                item.rule(ruling, evidence);
+            }
+            if let Some(rewrite) = rewrites.iter().find(|rewrite| rewrite.claim == at + 1) {
+                item.rewrite(&rewrite.text, evidence);
+            }
+        }
+    }
+
+    /// The section as it stands, with the repairs that passed.
+    pub fn finish(&self, judge: Judge) -> Section {
+        let mut section = Section { heading: self.heading.clone(), ..Section::default() };
+        let mut copied = 0;
+        for item in self.items.iter().filter(|item| !item.excused) {
+            let Version { statement, finding, .. } = item.standing();
+            section
+                .markdown
+                .push_str(Span { start: copied, end: item.span.start }.of(&self.markdown));
+            copied = item.span.end;
+            let span = Span { start: 0, end: statement.text.len() }.shifted(section.markdown.len());
+            section.markdown.push_str(&statement.text);
+            let (verdict, doubt) =
+                if judge == Judge::Present && finding.open && finding.doubt.is_none() {
+                    (Verdict::Unchecked, Some(Doubt::NotJudged))
+                } else {
+                    (finding.verdict, finding.doubt.clone())
+                };
+            section.claims.push(Claim {
+                span,
+                verdict,
+                doubt,
+                citations: finding.citations.clone(),
+            });
+        }
+        section.markdown.push_str(self.markdown.get(copied..).unwrap_or_default());
+        section
+    }
+
+    /// For each claim that has one, the sentence of its passages that holds most of it.
+    pub fn key_sentences(&self) -> impl Iterator<Item = Citation> {
+        self.items.iter().filter_map(|item| item.standing().finding.key)
+    }
+
+    /// The next task, and the items that wait for it.
+    fn waiting(&self) -> Option<(Task, Vec<usize>)> {
+        [Task::Judge, Task::Repair].into_iter().find_map(|task| {
+            let waiting = self.items.iter().enumerate().filter(|(_, item)| item.awaits(task));
+            let waiting: Vec<usize> = waiting.map(|(at, _)| at).collect();
+            (!waiting.is_empty()).then_some((task, waiting))
+        })
+    }
+
+    fn show(&self, task: Task, at: usize, evidence: &Evidence) -> Option<Shown<'_>> {
+        let item = self.items.get(at)?;
+        let Version { statement, finding, .. } = item.latest();
+        let mut passages = finding.citations.clone();
+        if task == Task::Repair {
+            let offered = evidence.search(&statement.text, OFFERED_PASSAGES).into_iter();
+            let offered = offered.filter(|&id| finding.citations.iter().all(|c| c.passage != id));
+            passages.extend(offered.filter_map(|passage| {
+                Some(Citation { passage, span: evidence.passage(passage)?.1.span })
+            }));
+        }
+        // In a batch the claim before is usually there anyway, so context is sent only where it is not.
+        let previous = at.checked_sub(1).and_then(|before| self.items.get(before));
+        let previous = previous.filter(|item| !item.awaits(task) && statement.columns.is_none());
+        Some(Shown {
+            claim: at + 1,
+            follows: previous.map(|item| {
+                truncate_to_tokens(&item.standing().statement.text, MAX_CONTEXT_TOKENS)
+            }),
+            columns: statement.columns.as_deref(),
+            text: &statement.text,
+            inference: statement.marks.contains(&Mark::Inference),
+            problem: finding.doubt.as_ref().filter(|_| task == Task::Repair).map(problem),
+            passages,
+        })
+    }
+}
+
+impl Item {
+    fn latest(&self) -> &Version {
+        match &self.repair {
+            Repair::Given(repaired) => repaired,
+            _ => &self.written,
+        }
+    }
+
+    fn latest_mut(&mut self) -> &mut Version {
+        match &mut self.repair {
+            Repair::Given(repaired) => repaired,
+            _ => &mut self.written,
+        }
+    }
+
+    /// The version that the reader gets.
+    fn standing(&self) -> &Version {
+        let Finding { verdict, open, .. } = self.latest().finding;
+        if open || verdict.is_doubtful() { &self.written } else { self.latest() }
+    }
+
+    fn awaits(&self, task: Task) -> bool {
+        let Version { finding, asked, .. } = self.latest();
+        let has_failed = matches!(finding.verdict, Verdict::Unsupported | Verdict::Contradicted);
+        match task {
+            _ if self.excused => false,
+            Task::Judge => finding.open && *asked < MAX_ASKED,
+            Task::Repair => has_failed && self.repair == Repair::NotTried,
+        }
+    }
+
+    fn note_asked(&mut self, task: Task) {
+        match task {
+            Task::Judge => self.latest_mut().asked = self.latest().asked.saturating_add(1),
+            Task::Repair => self.repair = Repair::NotGiven,
+        }
+    }
+
+    fn rule(&mut self, ruling: &Ruling, evidence: &Evidence) {
+        let is_written = self.repair == Repair::NotTried;
+        let Version { statement, finding, .. } = self.latest_mut();
+        let reason = ruling.reason.as_deref().map(str::trim).filter(|reason| !reason.is_empty());
+        let reason =
+            reason.map(|reason| Doubt::Judged(truncate_to_tokens(reason, MAX_REASON_TOKENS)));
+        let is_inference = statement.marks.contains(&Mark::Inference);
+        let is_bare = statement.marks.is_empty() && !statement.text.contains(char::is_numeric);
+        (finding.verdict, finding.doubt) = match ruling.verdict {
+            Decision::NotAClaim if is_bare && is_written => return self.excused = true,
+            // The writer cited it or gave a figure, so it needs a verdict.
+            Decision::NotAClaim => return,
+            // Nothing is supported, or contradicted, by no passage.
+            _ if finding.citations.is_empty() => (finding.verdict, finding.doubt.take()),
+            Decision::Supported if !is_inference => (Verdict::Supported, None),
+            Decision::Supported | Decision::Inference => (Verdict::Inference, None),
+            Decision::Unsupported => (Verdict::Unsupported, reason.or(Some(Doubt::NoPassage))),
+            Decision::Contradicted => (Verdict::Contradicted, reason),
+        };
+        finding.open = false;
+        if let Some(quote) = &ruling.quote {
+            finding.citations.iter_mut().for_each(|citation| point_at(citation, quote, evidence));
+        }
+    }
+
+    fn rewrite(&mut self, text: &str, evidence: &Evidence) {
+        let written = &self.written;
+        let Some(statement) = in_place_of(&written.statement, text) else { return };
+        let finding = check(&statement, &[], evidence);
+        // The same words on the same passages would only be a second throw of the dice.
+        let is_same = statement.text == written.statement.text
+            && matches!(written.finding.doubt, None | Some(Doubt::Judged(_) | Doubt::NoPassage))
+            && finding
+                .citations
+                .iter()
+                .all(|new| written.finding.citations.iter().any(|old| old.passage == new.passage));
+        if finding.open && !finding.citations.is_empty() && !is_same {
+            self.repair = Repair::Given(Version { statement, finding, asked: 0 });
+        }
+    }
+}
+
+/// Reads a repaired claim, if it can stand where `written` does without breaking the Markdown.
+fn in_place_of(written: &Statement, repaired: &str) -> Option<Statement> {
+    let (text, marks) = markers::strip(&repaired.split_whitespace().collect::<Vec<_>>().join(" "));
+    let bars = |text: &str| text.matches('|').count();
+    let mut text = text.trim().to_owned();
+    if written.columns.is_some() {
+        let cells = text.trim_matches(['|', ' ']);
+        // Empty cells at the end held the markers.
+        let empty = bars(&written.text).checked_sub(bars(cells))?;
+        let was_empty = bars(&written.text) - bars(written.text.trim_end_matches(['|', ' ']));
+        text = (empty <= was_empty).then(|| format!("{cells}{}", " |".repeat(empty)))?;
+    } else {
+        let (_, placed) = draft::read(&text);
+        text = Span { start: placed.first()?.span.start, end: placed.last()?.span.end }
+            .of(&text)
+            .into();
+    }
+    let marks = marks.into_iter().map(|(_, mark)| mark).collect();
+    Some(Statement { text, columns: written.columns.clone(), marks })
+}
+
+/// Moves a highlight to the sentence that the judge quoted, unless it covers that sentence closely
+/// already. Across languages, words alone cannot find it.
+fn point_at(citation: &mut Citation, quote: &str, evidence: &Evidence) {
+    let Some((source, passage)) = evidence.passage(citation.passage) else { return };
+    let text = &source.document.text;
+    let spans = sentences(passage.span.of(text)).into_iter().map(|s| s.shifted(passage.span.start));
+    let mut quoted =
+        spans.filter(|span| quotations::occurs(quote, &quotations::key(span.of(text))));
+    let (Some(quoted), None) = (quoted.next(), quoted.next()) else { return };
+    let is_covered = citation.span.start <= quoted.start && quoted.end <= citation.span.end;
+    if !quotations::key(quote).is_empty() && (!is_covered || citation.span == passage.span) {
+        citation.span = quoted;
+    }
+}
+
+/// The passages that stand in for those of the statement at `at`. For a fact they are those of the
+/// next or else the last marked sentence of its paragraph; for an inference, those before it.
+fn nearby(placed: &[Placed], at: usize, evidence: &Evidence) -> Vec<PassageId> {
+    /// How many statements away a marker still counts.
+    const REACH: usize = 8;
+    let Some((before, [own, after @ ..])) = placed.split_at_checked(at) else { return Vec::new() };
+    let cited = |other: &Placed| -> Vec<PassageId> {
+        let ids = other.statement.marks.iter().filter_map(|mark| match *mark {
+            Mark::Passage(id) => evidence.passage(id).map(|_| id),
+            _ => None,
+        });
+        ids.collect()
+    };
+    let before = before.iter().rev().take(REACH);
+    let found: Vec<PassageId> = if own.statement.marks.contains(&Mark::Inference) {
+        before.flat_map(cited).collect()
+    } else {
+        let paragraph = after.iter().take(REACH).chain(before).filter(|p| p.block == own.block);
+        paragraph.map(cited).find(|ids| !ids.is_empty()).unwrap_or_default()
+    };
+    let mut nearby = Vec::new();
+    for id in found {
+        if nearby.len() < MAX_NEARBY && !nearby.contains(&id) {
+            nearby.push(id);
+        }
+    }
+    nearby
+}
+
+/// A doubt, worded for the repairer.
+fn problem(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::UnknownMarker(marker) => format!("[{marker}] names no passage."),
+        Doubt::UnknownAddress(address) => format!("{address} is not the address of a source."),
+        Doubt::MissingNumber(number) => format!("The number {number} is not in its passages."),
+        Doubt::MissingQuotation(words) => {
+            format!("The quotation “{words}” is not in its passages.")
+        }
+        Doubt::Judged(reason) => reason.clone(),
+        Doubt::NoPassage | Doubt::OtherLanguage | Doubt::NotJudged => {
+            "No passage says this.".into()
+        }
+    }
+}
