@@ -25,6 +25,7 @@ pub fn everything() -> Result<()> {
     run(&mut cargo(&format!("test {native}")))?;
 
     let site = site::build(Finish::Shrunk)?;
-    let mock = tools::target().join("debug/mock").with_extension(std::env::consts::EXE_EXTENSION);
+    let mock =
+        tools::target().join("debug/mock-server").with_extension(std::env::consts::EXE_EXTENSION);
     run(node(PLAYWRIGHT).arg("test").env("FOOTNOTE_SITE", site).env("FOOTNOTE_MOCK", mock))
 }

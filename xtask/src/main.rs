@@ -16,6 +16,8 @@ Usage: cargo xtask COMMAND
 
   serve [--dev]   build the page and serve it on this machine; --dev builds sooner and runs slower
   test            check formatting and lints, then run the native and browser tests
+  test --live SETTINGS.json...
+                  try real servers; see docs/providers.md
   dist            build the optimised site in dist/
   build           build an unoptimised site in target/site/
   eval ARGS...    run an evaluation";
@@ -39,13 +41,16 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test"] => check::everything()?,
         ["dist"] => println!("Built {}", site::build(Finish::Shrunk)?.display()),
         ["build"] => println!("Built {}", site::build(Finish::Unoptimised)?.display()),
-        ["eval", rest @ ..] => {
-            let mut eval = tools::cargo("run --release -p footnote-tests --bin eval --");
-            // The person's relative paths are meant from where they stand.
-            tools::run(eval.args(rest).current_dir("."))?;
-        }
+        ["test", "--live", rest @ ..] => tool("--features https --bin live", rest)?,
+        ["eval", rest @ ..] => tool("--release --bin eval", rest)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
     }
     Ok(())
+}
+
+/// Runs a program of the tests crate where the person stands, so that their paths hold.
+fn tool(selection: &str, arguments: &[&str]) -> Result<()> {
+    let mut program = tools::cargo(&format!("run -p footnote-tests {selection} --"));
+    tools::run(program.args(arguments).current_dir("."))
 }

@@ -14,9 +14,13 @@ use web_sys::{Blob, BlobPropertyBag, CustomEvent, CustomEventInit, HtmlAnchorEle
 pub use clock::{now_ms, sleep};
 pub use fetch::fetch;
 
-/// The network and the clock.
+thread_local! {
+    static PORTS: Ports = Ports::new(Rc::new(fetch::Fetch), Rc::new(clock::Timers));
+}
+
+/// The network and the clock. All callers share each service's rate limit.
 pub fn ports() -> Ports {
-    Ports::new(Rc::new(fetch::Fetch), Rc::new(clock::Timers))
+    PORTS.with(Ports::clone)
 }
 
 /// Has the browser save a file.
