@@ -1,8 +1,17 @@
 //! The settings file. Omitted fields keep their defaults.
+//!
+//! `baseUrl` is also read in its other common spellings: passing over a misspelt address would
+//! send its key to the usual one.
+
+mod file;
+mod import;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+
+pub use file::SettingsError;
+pub use import::Change;
 
 /// Everything that the person can set about the agent.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -44,6 +53,7 @@ pub struct ModelSettings {
     /// What the server speaks.
     pub protocol: Protocol,
     /// The address, with its version segment.
+    #[serde(alias = "baseURL", alias = "base_url")]
     pub base_url: String,
     /// The key for that address.
     pub api_key: Key,
@@ -85,7 +95,7 @@ pub struct SearchSettings {
     /// Which service it is.
     pub service: SearchService,
     /// Its address; empty for the usual one.
-    #[serde(default)]
+    #[serde(default, alias = "baseURL", alias = "base_url")]
     pub base_url: String,
     /// The key for that address.
     #[serde(default)]
@@ -134,6 +144,7 @@ pub struct ReaderSettings {
     /// Which service it is.
     pub service: ReaderService,
     /// Its address; empty for the usual one.
+    #[serde(alias = "baseURL", alias = "base_url")]
     pub base_url: String,
     /// The key for that address.
     pub api_key: Key,
