@@ -1,6 +1,8 @@
 //! Mock services and scripted models for testing Footnote.
 
 pub mod judge;
+pub mod mock;
+pub mod native;
 mod shared;
 
 pub use shared::shared;
