@@ -72,6 +72,16 @@ pub enum FailureKind {
     LimitReached,
     /// Research found nothing to write from.
     NoEvidence,
+    /// Further research added nothing.
+    NothingNew,
+    /// The question needs a source, and none that it may use is set up.
+    NoSources,
+    /// The question needs the person's documents, and there are none.
+    NoDocuments,
+    /// The model kept running into its output limit.
+    OutputLimit,
+    /// The request was aborted.
+    Cancelled,
     /// The question is empty.
     EmptyQuestion,
     /// The question starts with a command that does not exist.
@@ -198,6 +208,23 @@ impl FailureKind {
                 "No evidence was found, so no report was written. Try other words, add documents, or switch on more sources.",
                 "没有找到证据，因此未撰写报告。请换一种问法、添加文档或启用更多来源。",
             ),
+            Self::NothingNew => (
+                "Further research found nothing new, so the section is unchanged.",
+                "进一步研究没有新的发现，该章节保持不变。",
+            ),
+            Self::NoSources => (
+                "There is nowhere to search. Switch on a search service in Settings and under Sources.",
+                "没有可检索的来源。请在设置和“来源”中启用搜索服务。",
+            ),
+            Self::NoDocuments => (
+                "There are no documents to search. Add some to the library, and switch them on under Sources.",
+                "没有可检索的文档。请先添加文档，并在“来源”中启用。",
+            ),
+            Self::OutputLimit => (
+                "The model kept running into its output limit, so the text is incomplete.",
+                "模型多次达到输出上限，文本不完整。",
+            ),
+            Self::Cancelled => ("The request was cancelled.", "请求已取消。"),
             Self::EmptyQuestion => ("Type a question first.", "请先输入问题。"),
             Self::UnknownCommand => (
                 "There is no such command. Type / to see them all.",

@@ -8,23 +8,38 @@ pub mod event;
 pub mod ports;
 pub mod settings;
 
+mod agent;
 mod evidence;
 mod failure;
 mod language;
+mod lenient;
 mod markdown;
 mod model;
+mod plan;
+mod prompt;
+mod prompts;
 mod report;
+mod run;
 mod search;
 mod service;
+mod time;
+mod tools;
 
+pub use agent::{Agent, Command, Exchange, PlannedTask, Run};
 pub use evidence::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
 pub use failure::{Failure, FailureKind};
 pub use language::Language;
 pub use report::{Citation, Claim, Doubt, Report, Section, Verdict};
+pub use run::{Effort, Question, SourceChoice};
 
 /// What Footnote's own page, tests and evaluations need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub mod agent {
+        pub use crate::agent::{COMMANDS, records, restore, with_models};
+        pub use crate::run::Record;
+    }
+
     pub mod evidence {
         pub use crate::evidence::*;
     }

@@ -78,3 +78,9 @@ impl Evidence {
             .collect()
     }
 }
+
+impl Extend<Rc<Source>> for Evidence {
+    fn extend<I: IntoIterator<Item = Rc<Source>>>(&mut self, sources: I) {
+        sources.into_iter().for_each(|source| self.push(source));
+    }
+}

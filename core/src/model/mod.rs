@@ -2,6 +2,7 @@
 
 mod arguments;
 mod catalog;
+pub mod demo;
 mod message;
 mod preset;
 mod protocol;

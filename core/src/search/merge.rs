@@ -83,11 +83,16 @@ fn absorb(known: &mut Hit, other: Hit) {
 fn is_allowed(document: &Document, query: &Query) -> bool {
     let url = document.url.as_deref().unwrap_or_default();
     // Gemini hides a page's address behind a redirect, and gives its domain as the title.
-    let host = domain(if provider::is_redirect(url) { &document.title } else { url });
+    let place = if provider::is_redirect(url) { &document.title } else { url };
+    passes_domains(place, &query.include_domains, &query.exclude_domains)
+}
+
+/// Whether an address is within the domains that the person included and excluded.
+pub fn passes_domains(address: &str, include: &[String], exclude: &[String]) -> bool {
+    let host = domain(address);
     let covers = |domain: &String| host == *domain || host.ends_with(&format!(".{domain}"));
-    let included = domains(&query.include_domains);
-    (included.is_empty() || included.iter().any(covers))
-        && !domains(&query.exclude_domains).iter().any(covers)
+    let included = domains(include);
+    (included.is_empty() || included.iter().any(covers)) && !domains(exclude).iter().any(covers)
 }
 
 /// Bare domains from what the person typed, which may be whole addresses or `*.example.org`.

@@ -17,7 +17,7 @@ mod web;
 mod wikipedia;
 
 pub use catalog::{KeyUse, SERVICES, ServiceInfo, Shelf, info, shelf};
-pub use merge::identity;
+pub use merge::{identity, passes_domains};
 pub use web::{Found, Query, Web};
 
 pub use crate::service::is_public;

@@ -1,0 +1,246 @@
+//! Writing one section, and having its citations checked.
+
+use std::rc::Rc;
+
+use crate::agent::call::{Caller, StepContext, StepResult, single_turn};
+use crate::agent::goal;
+use crate::event::Purpose;
+use crate::evidence::sentences;
+use crate::model::{Finish, Reply, Request, estimate_tokens};
+use crate::prompt::{Block, render_all};
+use crate::report::cite::{self, Judge, Review};
+use crate::run::{Manuscript, Note, Part, Progress, Role, RunState, Sink, Update};
+use crate::tools::excerpt;
+use crate::{Failure, FailureKind, PassageId, Section, prompts};
+
+const MAX_CONTINUATIONS: u32 = 3;
+/// Passages that a search for the section's subject adds to those of its findings.
+const RETRIEVED_PASSAGES: usize = 3;
+/// How much of its own text a writer sees when it goes on after the output limit.
+const TAIL_LINES: usize = 12;
+
+pub async fn write(context: &StepContext, id: u32) -> StepResult {
+    let caller = Caller { purpose: Purpose::Write, task: None, sink: Some(Sink::Draft(id)) };
+    let result = context
+        .call(caller, |state, tokens| request(context, state, id, tokens).unwrap_or_default())
+        .await?;
+    context.log().decide(|state| {
+        let Some(part) = state.manuscript.as_ref().and_then(|manuscript| manuscript.part(id))
+        else {
+            return Vec::new();
+        };
+        match result {
+            Ok(reply) => written(state, part, &reply),
+            Err(failure) => unwritten(state, part, failure),
+        }
+    });
+    Ok(())
+}
+
+/// Takes the citation agent's next step for a section, or finishes the section.
+pub async fn check(context: &StepContext, id: u32) -> StepResult {
+    let log = context.log();
+    let Some(part) = log.read(|state| state.manuscript.as_ref()?.part(id).cloned()) else {
+        return Ok(());
+    };
+    let Progress::Checking { mut review, incomplete } = part.progress.clone() else {
+        return Ok(());
+    };
+    let judge = if context.agent.0.is_demo { Judge::Absent } else { Judge::Present };
+    let output = u32::try_from(context.output_tokens(Purpose::Check)).unwrap_or(u32::MAX);
+    let mut next = |state: &RunState, tokens| review.next_request(&state.raw_notes, tokens, output);
+
+    let has_more = !context.agent.0.is_demo
+        && log.read(|state| next(state, context.prompt_tokens(state, Purpose::Check)).is_some());
+    if has_more {
+        let caller = Caller { purpose: Purpose::Check, task: None, sink: None };
+        match context.call(caller, |state, tokens| next(state, tokens).unwrap_or_default()).await? {
+            Ok(reply) => {
+                log.read(|state| review.apply(&reply, &state.raw_notes));
+                log.commit(Update::Wrote(Part {
+                    progress: Progress::Checking { review, incomplete },
+                    ..part
+                }));
+                return Ok(());
+            }
+            Err(failure) => log.commit(Update::Setback(failure)),
+        }
+    }
+    let section = Section { incomplete, ..review.finish(judge) };
+    log.commit(Update::Wrote(Part {
+        progress: Progress::Done,
+        checked: Some(Rc::new(section)),
+        ..part
+    }));
+    Ok(())
+}
+
+fn request(context: &StepContext, state: &RunState, id: u32, tokens: usize) -> Option<Request> {
+    let manuscript = state.manuscript.as_ref()?;
+    let part = manuscript.part(id)?;
+    let system = if part.role == Role::Body { prompts::SECTION } else { prompts::SUMMARY };
+    let request =
+        Request { system: format!("{system}\n{}", prompts::MARKERS), ..Request::default() };
+    Some(single_turn(request, tokens, |room| {
+        let mut before = [goal::goal(context, state), outline_block(manuscript)].to_vec();
+        before.push(Block::new("findings", notes_of(state, part).map(Note::marked)));
+        let before = render_all(&before, room / 5 * 2);
+        let after = |words| render_all(&assignment(part, words), room / 4);
+        let room = room.saturating_sub(estimate_tokens(&before) + estimate_tokens(&after(9_999)));
+
+        let material = if part.role == Role::Body {
+            excerpt::within(&state.raw_notes, &passages_of(state, manuscript, part), room).0
+        } else {
+            let body = manuscript.body().filter_map(|part| part.checked.as_deref());
+            let body = body.map(|section| {
+                Block::new("section", [format!("## {}", section.heading), cite::marked(section)])
+            });
+            render_all(&body.collect::<Vec<_>>(), room)
+        };
+        // Length follows the evidence, so that a thin section is not padded.
+        let words = match part.role {
+            Role::Body if !part.heading.is_empty() => {
+                (estimate_tokens(&material) / 2).min(state.room().section_words)
+            }
+            Role::Body => (estimate_tokens(&material) / 4).min(state.room().section_words / 2),
+            _ => (estimate_tokens(&material) / 8).min(state.room().section_words / 3),
+        };
+        [before, material, after(words.max(60).next_multiple_of(10))].concat()
+    }))
+}
+
+fn outline_block(manuscript: &Manuscript) -> Block {
+    let body = manuscript.body().filter(|part| !part.heading.is_empty());
+    let sections = body.map(|part| format!("## {}: {}", part.heading, part.brief));
+    Block::new("outline", std::iter::once(manuscript.title.clone()).chain(sections))
+}
+
+fn assignment(part: &Part, words: usize) -> Vec<Block> {
+    let mut now = vec![match (part.role, part.heading.as_str()) {
+        (Role::Body, "") => {
+            "Write the whole answer: the direct answer first, then what supports it.".to_owned()
+        }
+        (Role::Body, heading) => format!("Write the section: {heading}"),
+        (Role::Conclusion, heading) => format!("Write the conclusion: {heading}"),
+        _ => "Write the summary.".to_owned(),
+    }];
+    now.push(format!("About {words} words, or fewer if there is less to say. In Chinese, count 1.6 characters as a word."));
+    let mut blocks = Vec::new();
+    if !part.instruction.is_empty() {
+        now.push(format!("The person wants it changed: {}", part.instruction));
+        blocks.push(Block::new("current_text", part.checked.as_deref().map(cite::marked)));
+    }
+    if let Progress::Writing { text, .. } = &part.progress
+        && !text.is_empty()
+    {
+        let lines: Vec<_> = text.lines().collect();
+        blocks.push(Block::new(
+            "written_so_far",
+            lines.iter().skip(lines.len().saturating_sub(TAIL_LINES)),
+        ));
+        now.push(
+            "Your reply was cut off. Write only what follows written_so_far, repeating none of it."
+                .to_owned(),
+        );
+    }
+    blocks.push(Block::new("now", now));
+    blocks
+}
+
+fn notes_of<'a>(state: &'a RunState, part: &'a Part) -> impl Iterator<Item = &'a Note> + Clone {
+    part.notes.iter().filter_map(|&index| state.notes.get(index))
+}
+
+/// A section's passages in order of need: each finding's first, then the others, then what a
+/// search adds that belongs to no other section.
+fn passages_of(state: &RunState, manuscript: &Manuscript, part: &Part) -> Vec<PassageId> {
+    let notes = notes_of(state, part);
+    let first = notes.clone().filter_map(|note| note.passages.first());
+    let others = notes.flat_map(|note| note.passages.iter().skip(1));
+    let taken: Vec<_> = manuscript
+        .body()
+        .flat_map(|part| notes_of(state, part))
+        .flat_map(|note| &note.passages)
+        .collect();
+    let query = format!("{} {} {}", part.heading, part.brief, part.instruction);
+    let found = state
+        .raw_notes
+        .search(&query, RETRIEVED_PASSAGES)
+        .into_iter()
+        .filter(|id| !taken.contains(&id));
+    first.chain(others).copied().chain(found).collect()
+}
+
+fn written(state: &RunState, part: &Part, reply: &Reply) -> Vec<Update> {
+    let Progress::Writing { text: before, continuations } = &part.progress else {
+        return Vec::new();
+    };
+    let is_cut = reply.finish == Finish::OutputLimit;
+    let text = format!(
+        "{before}{}",
+        if is_cut { whole_sentences(&reply.text) } else { reply.text.clone() }
+    );
+    let is_unfinished = is_cut || text.trim().is_empty();
+    if is_unfinished && *continuations < MAX_CONTINUATIONS {
+        let progress = Progress::Writing { text, continuations: continuations + 1 };
+        return vec![Update::Wrote(Part { progress, ..part.clone() })];
+    }
+    if text.trim().is_empty() {
+        return unwritten(
+            state,
+            part,
+            Failure::new(
+                if is_cut { FailureKind::OutputLimit } else { FailureKind::BadModelOutput },
+                "",
+            ),
+        );
+    }
+    vec![to_check(state, part, &text, is_cut)]
+}
+
+/// The writer failed. What was written stands, and failing that, the findings speak for themselves.
+fn unwritten(state: &RunState, part: &Part, failure: Failure) -> Vec<Update> {
+    let done = Update::Wrote(Part { progress: Progress::Done, ..part.clone() });
+    let text = match &part.progress {
+        _ if part.checked.is_some() => {
+            return vec![done, Update::Setback(failure.clone()), Update::Warned(failure)];
+        }
+        Progress::Writing { text, .. } if !text.trim().is_empty() => text.clone(),
+        _ => notes_of(state, part).map(|note| format!("- {}\n", note.marked())).collect(),
+    };
+    vec![
+        Update::Setback(failure),
+        if text.is_empty() { done } else { to_check(state, part, &text, true) },
+    ]
+}
+
+fn to_check(state: &RunState, part: &Part, draft: &str, incomplete: bool) -> Update {
+    let review =
+        Review::new(&part.heading, without_heading(draft, &part.heading), &state.raw_notes);
+    Update::Wrote(Part { progress: Progress::Checking { review, incomplete }, ..part.clone() })
+}
+
+/// Drops the line or sentence that the output limit cut, and leaves room for the next.
+fn whole_sentences(text: &str) -> String {
+    match text.rsplit_once('\n') {
+        Some((whole, _)) => format!("{whole}\n"),
+        None => sentences(text)
+            .last()
+            .and_then(|cut| text.get(..cut.start))
+            .unwrap_or_default()
+            .to_owned(),
+    }
+}
+
+/// Writers often repeat the heading that code prints above them.
+fn without_heading<'a>(draft: &'a str, heading: &str) -> &'a str {
+    let draft = draft.trim();
+    match draft.split_once('\n') {
+        Some((first, rest))
+            if first.trim_matches(['#', '*', ' ', '\r']).eq_ignore_ascii_case(heading) =>
+        {
+            rest.trim()
+        }
+        _ => draft,
+    }
+}

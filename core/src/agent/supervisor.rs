@@ -1,0 +1,424 @@
+//! One turn of a plan's supervisor: read results, reflect, refine the plan, hand out tasks.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::call::{Caller, StepContext, StepResult, single_turn};
+use super::{goal, schedule};
+use crate::event::{Purpose, ThinkingKind, Waiting, Way};
+use crate::model::{Reply, Request, ToolCall, ToolSpec, parse_arguments};
+use crate::plan::{Briefing, Edit, End, Phase, Rules, Scope, Status, Task, TaskId, Turn, refine};
+use crate::prompt::one_line;
+use crate::run::{Log, RunState, Update};
+use crate::tools::{self, Tool};
+use crate::{Failure, FailureKind, lenient, prompts};
+
+/// How long a result waits for others, so that those which arrive together share a turn.
+const GATHER_MS: u64 = 120;
+/// A model that calls one tool a turn needs three to reflect, plan and hand out.
+const MAX_IDLE_TURNS: u32 = 4;
+/// Rounds after which research that has found nothing at all stops.
+const MAX_EMPTY_ROUNDS: u32 = 2;
+/// In a smaller prompt the example would crowd out the work.
+const EXAMPLE_NEEDS_TOKENS: usize = 4_000;
+const MAX_THOUGHT_TOKENS: usize = 400;
+
+#[derive(Deserialize, JsonSchema)]
+struct WriteTodos {
+    /// Why, in one sentence for the person
+    #[serde(default, deserialize_with = "lenient::text")]
+    reason: String,
+    todos: Vec<Edit>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("required" = ["task_ids"]))]
+struct ConductResearch {
+    #[serde(default, alias = "task_id", alias = "ids", deserialize_with = "lenient::texts")]
+    task_ids: Vec<String>,
+    // Models that know this tool from other agents give it a topic instead.
+    #[serde(default, deserialize_with = "lenient::text")]
+    #[schemars(skip)]
+    research_topic: String,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+struct ResearchComplete {
+    /// What this plan established
+    #[serde(default, deserialize_with = "lenient::text")]
+    summary: String,
+}
+
+pub async fn turn(context: &StepContext, scope: Scope) -> StepResult {
+    let log = context.log();
+    if log.read(|state| state.tree.has_active(scope)) {
+        context.sleep(GATHER_MS).await;
+    }
+    let mut seen = (Vec::new(), 0);
+    let build = |state: &RunState, tokens| {
+        single_turn(instructions(state, scope, tokens), tokens, |room| {
+            let (prompt, read) = briefing(context, state, scope).render(room);
+            seen = (read, state.guidance.len());
+            prompt
+        })
+    };
+    match context
+        .call(Caller { purpose: Purpose::Supervise, task: scope, sink: None }, build)
+        .await?
+    {
+        Ok(reply) => Reading::new(context, scope, seen.0, seen.1).apply(&reply),
+        Err(failure) => abandon(log, scope, failure),
+    }
+    Ok(())
+}
+
+/// The bubble's entry for a plan as it now stands.
+pub fn announce(state: &RunState, scope: Scope, kind: ThinkingKind, reason: &str) -> Update {
+    let kept = state
+        .tree
+        .children(scope)
+        .filter(|task| !matches!(task.end(), Some(End::Dropped | End::Skipped)));
+    let plan: Vec<_> = kept.map(|task| task.description.clone()).collect();
+    let count = match plan.len() {
+        1 => state.language().pick("1 task. ", "1 个任务。").to_owned(),
+        count => state.language().pick(format!("{count} tasks. "), format!("{count} 个任务。")),
+    };
+    Update::Thought { kind, text: format!("{count}{reason}").trim_end().to_owned(), plan }
+}
+
+fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
+    let mut system = prompts::SUPERVISOR.to_owned();
+    if state.tree.depth(scope) == 0 && tokens >= EXAMPLE_NEEDS_TOKENS {
+        system += prompts::SUPERVISOR_EXAMPLE;
+    }
+    let tools = vec![
+        Tool::Think.spec(),
+        ToolSpec::of::<WriteTodos>(
+            "write_todos",
+            "Add or change tasks, by id. Others stay as they are.",
+        ),
+        ToolSpec::of::<ConductResearch>(
+            "ConductResearch",
+            "Start ready tasks. Results come in later turns.",
+        ),
+        Tool::SearchNotes.spec(),
+        ToolSpec::of::<ResearchComplete>(
+            "ResearchComplete",
+            "End this plan. Tasks not started are skipped.",
+        ),
+    ];
+    Request { system, tools, expects_call: true, ..Request::default() }
+}
+
+fn briefing<'a>(context: &StepContext, state: &'a RunState, scope: Scope) -> Briefing<'a> {
+    let plan = state.tree.plan(scope);
+    let last = plan.and_then(|plan| plan.last_turn.as_ref());
+    let mut situation = Vec::new();
+    if let Some(task) = scope.and_then(|id| state.tree.task(id)) {
+        situation.push(format!("You plan only this part of the goal: {}", task.description));
+    } else if last.is_some_and(|last| last.guidance_seen < state.guidance.len()) {
+        situation
+            .push("The person has given new guidance. Revise the plan to follow it.".to_owned());
+    }
+    if state.tree.children(scope).next().is_none() {
+        situation.push("There is no plan yet.".to_owned());
+        if scope.is_none() && !state.notes.is_empty() {
+            situation.push(format!(
+                "Earlier questions left {} findings; search_notes shows them.",
+                state.notes.len()
+            ));
+        }
+    }
+    if state.tree.depth(scope) >= state.room().depth {
+        situation.push("Tasks at this depth are all atomic.".to_owned());
+    }
+    let (round, rounds) = (state.tree.next_round(scope), max_rounds(state, scope));
+    situation.push(if round > rounds {
+        "No rounds are left. Call ResearchComplete.".to_owned()
+    } else {
+        format!("Tasks started now are round {round} of at most {rounds}.")
+    });
+    let calls = context.agent.budget(state).calls_left(Purpose::Supervise);
+    if calls < 60 {
+        situation.push(format!("{calls} model calls are left for research; a task takes about 4."));
+    }
+    Briefing {
+        tree: &state.tree,
+        scope,
+        goal: goal::goal(context, state),
+        resources: goal::specialists(context, state),
+        situation,
+    }
+}
+
+/// A sub-plan has half the rounds. Each piece of guidance adds one, so that it can be followed.
+fn max_rounds(state: &RunState, scope: Scope) -> u32 {
+    match scope {
+        None => state.room().rounds + state.guidance.len() as u32,
+        Some(_) => state.room().rounds.div_ceil(2),
+    }
+}
+
+fn abandon(log: &Log, scope: Scope, failure: Failure) {
+    log.decide(|state| {
+        schedule::close(state, scope, Phase::Abandoned(failure.clone()), &End::Cut(failure))
+    });
+}
+
+/// A reply being carried out. Its calls take effect in a fixed order, whatever order they came in.
+struct Reading<'a> {
+    context: &'a StepContext,
+    scope: Scope,
+    /// The results that the prompt showed.
+    read: Vec<TaskId>,
+    turn: Turn,
+    is_guided: bool,
+    reason: String,
+    replanned: bool,
+}
+
+impl<'a> Reading<'a> {
+    fn new(
+        context: &'a StepContext,
+        scope: Scope,
+        read: Vec<TaskId>,
+        guidance_seen: usize,
+    ) -> Self {
+        let last = context
+            .log()
+            .read(|state| state.tree.plan(scope)?.last_turn.clone())
+            .unwrap_or_default();
+        let is_guided = scope.is_none() && last.guidance_seen < guidance_seen;
+        let idle_turns = if read.is_empty() && !is_guided { last.idle_turns + 1 } else { 0 };
+        let turn = Turn { thought: last.thought, guidance_seen, idle_turns, ..Turn::default() };
+        Self { context, scope, read, turn, is_guided, reason: String::new(), replanned: false }
+    }
+
+    fn apply(mut self, reply: &Reply) {
+        let (log, scope) = (self.context.log(), self.scope);
+        let named = |name: &'static str| reply.calls.iter().filter(move |call| call.name == name);
+        let had_plan = log.read(|state| state.tree.children(scope).next().is_some());
+
+        self.reflect(reply);
+        let edited = named("write_todos").try_for_each(|call| self.write_todos(call));
+        // After a rejected edit the ids may mean something else, so nothing more is done.
+        let chosen = edited.and_then(|()| self.choose(named("ConductResearch")));
+        let is_rejected = chosen.is_err();
+        let chosen = chosen.unwrap_or_else(|problem| {
+            self.turn.notices.push(problem);
+            Vec::new()
+        });
+        if let Some(call) = named(Tool::SearchNotes.name()).next() {
+            self.turn.retrieved = tools::search_notes_for_supervisor(log, scope, call);
+        }
+        if self.replanned || self.is_guided {
+            let kind = if had_plan { ThinkingKind::Replanning } else { ThinkingKind::Planning };
+            log.decide(|state| vec![announce(state, scope, kind, &self.reason)]);
+        }
+
+        let completion = named("ResearchComplete").next();
+        let has_tasks = log.read(|state| state.tree.children(scope).next().is_some());
+        let gave_up_planning =
+            !is_rejected && (completion.is_some() || named("write_todos").next().is_some());
+        let needs_approval = log.read(|state| state.question.approve_plan && !state.approved);
+        if scope.is_none() && has_tasks && needs_approval && !is_rejected {
+            log.commit(Update::Waiting(Waiting::Approval));
+        } else if !chosen.is_empty() {
+            self.turn.idle_turns = 0;
+            log.decide(|state| {
+                let round = state.tree.next_round(scope);
+                vec![
+                    Update::TasksQueued { tasks: chosen, round },
+                    Update::PhaseChanged { scope, phase: Phase::Open },
+                ]
+            });
+        } else if scope.is_none()
+            && !has_tasks
+            && gave_up_planning
+            && log.read(|state| state.notes.is_empty())
+        {
+            log.decide(|state| {
+                vec![Update::Routed { way: Way::Quick, brief: state.brief.clone() }]
+            });
+        } else if let Some(call) = completion.filter(|_| !is_rejected) {
+            self.complete(call);
+        } else {
+            self.idle();
+        }
+        log.commit(Update::Supervised { scope, read: self.read, turn: self.turn });
+    }
+
+    fn reflect(&mut self, reply: &Reply) {
+        let known =
+            ["write_todos", "ConductResearch", "ResearchComplete", Tool::SearchNotes.name()];
+        let mut thought = reply.text.clone();
+        for call in reply.calls.iter().filter(|call| !known.contains(&call.name.as_str())) {
+            match tools::reflection(call) {
+                Ok(reflection) => thought = reflection,
+                Err(problem) => self.turn.notices.push(problem),
+            }
+        }
+        if reply.calls.is_empty() {
+            self.turn.notices.push("Reply with tool calls, not with text.".to_owned());
+        }
+        if !thought.trim().is_empty() {
+            self.turn.thought = one_line(&thought, MAX_THOUGHT_TOKENS);
+            self.reason.clone_from(&self.turn.thought);
+        }
+    }
+
+    fn write_todos(&mut self, call: &ToolCall) -> Result<(), String> {
+        let rejected =
+            |problem| format!("write_todos was rejected, and nothing was started. {problem}");
+        let WriteTodos { reason, todos } = parse_arguments(&call.arguments).map_err(rejected)?;
+        self.edit(&todos).map_err(rejected)?;
+        if !reason.is_empty() {
+            self.reason = one_line(&reason, MAX_THOUGHT_TOKENS);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, edits: &[Edit]) -> Result<(), String> {
+        let log = self.context.log();
+        let refinement = log.read(|state| {
+            let specialists = &self.context.agent.specialists(state);
+            let rules =
+                Rules { specialists, max_tasks: state.room().tasks, max_depth: state.room().depth };
+            refine(&state.tree, self.scope, edits, rules)
+        })?;
+        self.turn.notices.extend(refinement.notices);
+        if !refinement.changed.is_empty() {
+            self.replanned = true;
+            log.commit(Update::Planned(refinement.changed));
+        }
+        for id in refinement.dropped {
+            self.replanned = true;
+            log.decide(|state| vec![Update::TasksEnded(state.tree.endings(id, &End::Dropped))]);
+        }
+        Ok(())
+    }
+
+    /// The tasks that the calls ask for and that may start. The others get a notice.
+    fn choose<'c>(
+        &mut self,
+        calls: impl Iterator<Item = &'c ToolCall>,
+    ) -> Result<Vec<TaskId>, String> {
+        let (log, scope) = (self.context.log(), self.scope);
+        let mut names = Vec::new();
+        for call in calls {
+            let ConductResearch { task_ids, research_topic } = parse_arguments(&call.arguments)
+                .map_err(|problem| format!("ConductResearch failed. {problem}"))?;
+            if !task_ids.is_empty() {
+                names.extend(task_ids);
+            } else if research_topic.is_empty() {
+                return Err("ConductResearch needs task_ids.".to_owned());
+            } else {
+                self.edit(&[Edit { description: research_topic.clone(), ..Edit::default() }])?;
+                names.extend(log.read(|state| {
+                    state.tree.described(scope, &research_topic).map(|task| task.name.clone())
+                }));
+            }
+        }
+        log.read(|state| {
+            let unread = self.still_unread(state);
+            let mut chosen = Vec::new();
+            for name in names {
+                match may_start(state, scope, &name, &unread) {
+                    Ok(id) => chosen.push(id),
+                    Err(problem) => self
+                        .turn
+                        .notices
+                        .push(format!("\"{}\" was not started: {problem}.", one_line(&name, 16))),
+                }
+            }
+            Ok(chosen)
+        })
+    }
+
+    fn complete(&mut self, call: &ToolCall) {
+        let scope = self.scope;
+        let ResearchComplete { summary } = parse_arguments(&call.arguments).unwrap_or_default();
+        self.context.log().decide(|state| {
+            let has_guidance = scope.is_none() && self.turn.guidance_seen < state.guidance.len();
+            // No result goes unread: the supervisor gets one more turn when the last is in.
+            let is_early = has_guidance
+                || state.tree.has_active(scope)
+                || !self.still_unread(state).is_empty();
+            let phase = if is_early {
+                Phase::WindingDown
+            } else {
+                Phase::Complete(one_line(&summary, MAX_THOUGHT_TOKENS))
+            };
+            let unstarted = out_of_rounds(state, scope).map_or(End::Dropped, End::Cut);
+            schedule::close(state, scope, phase, &unstarted)
+        });
+    }
+
+    /// The turn started nothing. While tasks run, that is waiting; otherwise it cannot go on long.
+    fn idle(&mut self) {
+        let (log, scope) = (self.context.log(), self.scope);
+        let failure = log.read(|state| {
+            let unread = self.still_unread(state);
+            if state.tree.has_active(scope) {
+                let could_start =
+                    state.tree.children(scope).any(|task| state.tree.is_ready(task, &unread));
+                let has_more =
+                    could_start || !self.turn.notices.is_empty() || !self.turn.retrieved.is_empty();
+                self.turn.again = has_more && self.turn.idle_turns < 2;
+                return None;
+            }
+            if !unread.is_empty() {
+                return None;
+            }
+            if found_nothing(state, scope) {
+                return Some(Failure::new(FailureKind::NoEvidence, ""));
+            }
+            let problem = self.turn.notices.last().cloned().unwrap_or_default();
+            self.turn
+                .notices
+                .push("Nothing is running. Call ConductResearch or ResearchComplete.".to_owned());
+            let is_stuck = self.turn.idle_turns >= MAX_IDLE_TURNS;
+            let out_of_rounds = out_of_rounds(state, scope).filter(|_| self.turn.idle_turns > 0);
+            out_of_rounds.or(is_stuck.then(|| Failure::new(FailureKind::BadModelOutput, problem)))
+        });
+        if let Some(failure) = failure {
+            abandon(log, scope, failure);
+        }
+    }
+
+    fn still_unread(&self, state: &RunState) -> Vec<TaskId> {
+        let unread = state.tree.plan(self.scope).into_iter().flat_map(|plan| &plan.unread);
+        unread.copied().filter(|id| !self.read.contains(id)).collect()
+    }
+}
+
+fn may_start(
+    state: &RunState,
+    scope: Scope,
+    name: &str,
+    unread: &[TaskId],
+) -> Result<TaskId, &'static str> {
+    let task: &Task =
+        state.tree.named(scope, name).ok_or("it is not in the plan; add it with write_todos")?;
+    match task.status {
+        Status::Queued | Status::Running => Err("it is running already"),
+        Status::Ended(_) => Err("it has ended; add a new task instead"),
+        Status::Pending if out_of_rounds(state, scope).is_some() => Err("no rounds are left"),
+        Status::Pending if found_nothing(state, scope) => Err("no search has found anything"),
+        Status::Pending if state.tree.is_ready(task, unread) => Ok(task.id),
+        Status::Pending => Err("you have not yet seen the results that it depends on"),
+    }
+}
+
+fn out_of_rounds(state: &RunState, scope: Scope) -> Option<Failure> {
+    let rounds = max_rounds(state, scope);
+    let detail = state
+        .language()
+        .pick(format!("{rounds} rounds at this effort"), format!("当前研究力度最多 {rounds} 轮"));
+    (state.tree.next_round(scope) > rounds).then(|| Failure::new(FailureKind::LimitReached, detail))
+}
+
+fn found_nothing(state: &RunState, scope: Scope) -> bool {
+    state.raw_notes.sources().is_empty()
+        && state.tree.next_round(scope) > MAX_EMPTY_ROUNDS + state.guidance.len() as u32
+}

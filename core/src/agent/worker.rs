@@ -1,0 +1,273 @@
+//! The one tool loop that every specialist shares. A specialist is only a prompt and some tools.
+
+use serde_json::Value;
+
+use super::call::{Caller, StepContext, StepResult};
+use super::{goal, history};
+use crate::event::Purpose;
+use crate::model::{Finish, Message, Reply, Request, ToolCall, parse_arguments};
+use crate::plan::{End, Specialist, Task, TaskId, result_lines};
+use crate::prompt::{Block, one_line, render_all};
+use crate::run::{Change, Log, RunState, ToolResult, Update, Worker};
+use crate::settings::SearchService;
+use crate::tools::{Findings, Tool, Workbench};
+use crate::{Failure, FailureKind, prompts};
+
+/// Useless turns that fail a task.
+const MAX_SLIPS: u32 = 3;
+const MAX_CALLS_A_TURN: usize = 6;
+/// Providers do not say beforehand what their own search will read.
+const PROVIDER_SEARCH_TOKENS: usize = 4_000;
+
+/// Asks the task's sub-agent for its next move.
+pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
+    let log = context.log();
+    let mut offered = Vec::new();
+    let mut summary = None;
+    let build = |state: &RunState, tokens| {
+        let (Some(task), Some(worker)) = (state.tree.task(id), state.workers.get(&id)) else {
+            return Request::default();
+        };
+        let must_finish = worker.turns - worker.slips >= state.room().tool_turns
+            || context.agent.budget(state).calls_left(Purpose::Research) as usize
+                <= state.workers.len();
+        offered = if must_finish && !worker.calls.is_empty() {
+            vec![Tool::Finish]
+        } else {
+            tools_of(context, state, task)
+        };
+        let request = Request {
+            system: format!("{}\n{}", prompts::RESEARCHER, prompt_of(task.specialist)),
+            messages: vec![Message::user(assignment(context, state, task, tokens / 4))],
+            tools: offered.iter().map(|tool| tool.spec()).collect(),
+            expects_call: true,
+            ..Request::default()
+        };
+        summary = history::summarise(&request, worker, &state.raw_notes, tokens);
+        let notice = (offered == [Tool::Finish]).then_some(prompts::FINISH_NOW);
+        history::attach(request, summary.as_ref().unwrap_or(&worker.messages), notice, tokens)
+    };
+    let result = context
+        .call(Caller { purpose: Purpose::Research, task: Some(id), sink: None }, build)
+        .await?;
+    if let Some(messages) = summary {
+        log.commit(Update::Messages { task: id, change: Change::Override(messages) });
+    }
+    match result {
+        Ok(reply) => follow(log, id, reply, &offered),
+        Err(failure) => give_up(log, id, failure),
+    }
+    Ok(())
+}
+
+/// Runs one call that the sub-agent made.
+pub async fn use_tool(context: &StepContext, task: TaskId, id: u32) -> StepResult {
+    let log = context.log();
+    let shelves = &context.agent.0.shelves;
+    let Some((call, tool, mut services, tokens)) = log.read(|state| {
+        let (_, call) = state.workers.get(&task)?.waiting_calls().find(|&(open, _)| open == id)?;
+        let tokens = (context.prompt_tokens(state, Purpose::Research) / 6).clamp(450, 4_000);
+        let tool = Tool::named(&call.name)?;
+        Some((call.clone(), tool, shelves.services(tool, state), tokens))
+    }) else {
+        log.commit(Update::ToolReturned {
+            id,
+            task: Some(task),
+            result: ToolResult::mistake("There is no such tool."),
+        });
+        return Ok(());
+    };
+
+    // The provider's own search is a model call, and counts against the limits like any other.
+    let mut hold = None;
+    if tool == Tool::SearchWeb && services.contains(&SearchService::Provider) {
+        let caller = Caller { purpose: Purpose::Research, task: Some(task), sink: None };
+        hold = context.open_call(caller, 1, PROVIDER_SEARCH_TOKENS).await?.ok();
+        services.retain(|&service| hold.is_some() || service != SearchService::Provider);
+    }
+    let bench = Workbench { log, shelves, pages: &context.pages, services, tokens };
+    let result = bench.run(tool, &call.arguments).await;
+    if let Some(hold) = hold {
+        context.close_call(hold.unanswered(), None);
+    }
+    match &result.failure {
+        // The call stays open, and is made again once the person has mended the cause.
+        Some(failure)
+            if tool != Tool::Read
+                && failure.needs_person()
+                && failure.kind != FailureKind::Unreachable =>
+        {
+            return Err(context.suspend(failure.clone()));
+        }
+        _ => log.commit(Update::ToolReturned { id, task: Some(task), result }),
+    }
+    Ok(())
+}
+
+fn prompt_of(specialist: Specialist) -> &'static str {
+    match specialist {
+        Specialist::Web => prompts::WEB_SPECIALIST,
+        Specialist::Documents => prompts::DOCUMENTS_SPECIALIST,
+        Specialist::Notes => prompts::NOTES_SPECIALIST,
+    }
+}
+
+fn tools_of(context: &StepContext, state: &RunState, task: &Task) -> Vec<Tool> {
+    let searches: &[Tool] = match task.specialist {
+        Specialist::Web => &[Tool::SearchWeb, Tool::SearchPapers, Tool::SearchNotes],
+        Specialist::Documents => &[Tool::SearchDocuments, Tool::SearchNotes],
+        Specialist::Notes => &[Tool::SearchNotes],
+    };
+    let searches =
+        searches.iter().copied().filter(|&tool| context.agent.0.shelves.offers(tool, state));
+    searches.chain([Tool::Read, Tool::Think, Tool::Finish]).collect()
+}
+
+/// All that a sub-agent is told of the run: the goal, its task, and what the task depends on.
+fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usize) -> String {
+    let needed = task.depends_on.iter().filter_map(|&id| state.tree.task(id));
+    let parent = state
+        .tree
+        .ancestors(task.scope)
+        .take(1)
+        .map(|parent| format!("It is part of: {}", parent.description));
+    let blocks = [
+        goal::goal(context, state),
+        Block::new(
+            "known",
+            needed.filter(|task| task.end() != Some(&End::Dropped)).flat_map(result_lines),
+        ),
+        Block::new("task", std::iter::once(task.description.clone()).chain(parent)),
+    ];
+    render_all(&blocks, tokens)
+}
+
+fn follow(log: &Log, task: TaskId, reply: Reply, offered: &[Tool]) {
+    let Reply { text, calls, echo, finish, .. } = reply;
+    let Some(worker) = log.read(|state| state.workers.get(&task).cloned()) else { return };
+    // A model that writes its findings as prose has still found them.
+    if calls.is_empty()
+        && finish == Finish::Complete
+        && !worker.calls.is_empty()
+        && !text.trim().is_empty()
+    {
+        let findings = log.read(|state| Findings::from_prose(&text, task, state));
+        return complete(log, task, &worker, findings);
+    }
+
+    let said = if calls.is_empty() && text.trim().is_empty() { "…".to_owned() } else { text };
+    let mut messages = vec![Message::Assistant { text: said, calls: calls.clone(), echo }];
+    messages.extend(calls.is_empty().then(|| Message::user("Call one of your tools.")));
+    log.commit(Update::Messages { task, change: Change::Append(messages) });
+    let first = log.read(|state| state.tool_calls + 1);
+    for (id, call) in (first..).zip(&calls) {
+        log.commit(Update::ToolCalled { id, task: Some(task), call: call.clone() });
+    }
+
+    let mut problem = calls.is_empty().then(|| "It called no tool.".to_owned());
+    let (mut is_useful, mut findings) = (false, None);
+    for (index, (id, call)) in (first..).zip(&calls).enumerate() {
+        let result = match log.read(|state| vet(state, task, &worker, &calls, index, offered)) {
+            Ok(None) => {
+                is_useful = true;
+                continue;
+            }
+            Ok(Some(found)) => ToolResult::text(findings.insert(found).to_string()),
+            Err(mistake) => ToolResult::mistake(
+                problem.insert(format!("{}: {mistake}", one_line(&call.name, 16))).clone(),
+            ),
+        };
+        log.commit(Update::ToolReturned { id, task: Some(task), result });
+    }
+    if let Some(findings) = findings {
+        // Only reflections can still be open here, and they need no answer beyond this.
+        log.decide(|state| {
+            let open = state.workers.get(&task).into_iter().flat_map(Worker::waiting_calls);
+            open.map(|(id, _)| Update::ToolReturned {
+                id,
+                task: Some(task),
+                result: ToolResult::text("Noted."),
+            })
+            .collect()
+        });
+        return complete(log, task, &worker, findings);
+    }
+    log.commit(Update::Worked { task, slipped: !is_useful });
+    if !is_useful && worker.slips + 1 >= MAX_SLIPS {
+        give_up(
+            log,
+            task,
+            Failure::new(FailureKind::BadModelOutput, one_line(&problem.unwrap_or_default(), 60)),
+        );
+    }
+}
+
+/// Checks one of a turn's calls before it runs. It gives the findings if the call ends the task.
+fn vet(
+    state: &RunState,
+    task: TaskId,
+    worker: &Worker,
+    calls: &[ToolCall],
+    index: usize,
+    offered: &[Tool],
+) -> Result<Option<Findings>, String> {
+    let Some((call, before)) = calls.get(..=index).and_then(<[_]>::split_last) else {
+        return Ok(None);
+    };
+    let Some(tool) = Tool::named(&call.name).filter(|tool| offered.contains(tool)) else {
+        let names: Vec<_> = offered.iter().map(|tool| tool.name()).collect();
+        return Err(format!("That tool is not available. Use {}.", names.join(", ")));
+    };
+    if index >= MAX_CALLS_A_TURN {
+        return Err(format!("Make at most {MAX_CALLS_A_TURN} calls in a turn."));
+    }
+    if tool != Tool::Finish {
+        tool.check(&call.arguments)?;
+        let arguments = |call: &ToolCall| parse_arguments::<Value>(&call.arguments).ok();
+        let is_same =
+            |other: &&ToolCall| other.name == call.name && arguments(other) == arguments(call);
+        // One repeat is fair after a service has failed.
+        let is_repeat = worker.calls.iter().chain(before).filter(is_same).count()
+            > usize::from(worker.failure.is_some());
+        return if is_repeat {
+            Err("You have made this very call. Try other words, or finish.".to_owned())
+        } else {
+            Ok(None)
+        };
+    }
+    let is_fetch = |other: &ToolCall| {
+        Tool::named(&other.name).is_some_and(|tool| offered.contains(&tool) && tool.fetches())
+    };
+    if calls.iter().any(is_fetch) {
+        return Err("Call this alone, after you have read the results.".to_owned());
+    }
+    let findings = Findings::from_call(&call.arguments, task, state)?;
+    if findings.notes.is_empty()
+        && !worker.calls.iter().any(|call| Tool::named(&call.name).is_some_and(Tool::fetches))
+    {
+        return Err("Search first: only passages that you were shown count as evidence.".to_owned());
+    }
+    Ok(Some(findings))
+}
+
+fn complete(log: &Log, task: TaskId, worker: &Worker, findings: Findings) {
+    // Finding nothing because the service was down is a failure, not a finding.
+    let end = match &worker.failure {
+        Some(failure) if findings.notes.is_empty() && worker.shown.is_empty() => {
+            End::Failed(failure.clone())
+        }
+        _ => End::Completed(findings.summary),
+    };
+    log.commit(Update::Notes(Change::Append(findings.notes)));
+    log.commit(Update::TasksEnded(vec![(task, end)]));
+}
+
+/// Ends a task that cannot finish. The best passages that it saw were paid for, so they are kept.
+fn give_up(log: &Log, task: TaskId, failure: Failure) {
+    log.decide(|state| {
+        vec![
+            Update::Notes(Change::Append(Findings::salvage(task, state))),
+            Update::TasksEnded(vec![(task, End::by(failure))]),
+        ]
+    });
+}

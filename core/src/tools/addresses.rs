@@ -1,0 +1,61 @@
+//! Which addresses a model may have opened.
+//!
+//! A model that could open any address could be told by a page to pack private text into one.
+//! So it may open only what the person typed, or what a search or a page gave, letter for letter.
+
+use url::Url;
+
+use crate::SourceKind;
+use crate::run::RunState;
+use crate::search::{is_public, passes_domains};
+
+/// The address to fetch for what the model wrote. The error is for the model.
+pub fn allowed(state: &RunState, written: &str) -> Result<String, String> {
+    let wanted =
+        normalise(written).ok_or("Give a source's id, such as s3, or an http(s) address.")?;
+    let holds_it =
+        |text: &str| addresses_in(text).any(|address| normalise(address).as_ref() == Some(&wanted));
+
+    let earlier = state.earlier.iter().map(|turn| &turn.question);
+    let answers = state.clarification.iter().map(|(_, answer)| answer).chain(&state.guidance);
+    if earlier.chain([&state.question.text]).chain(answers).any(|text| holds_it(text)) {
+        return Ok(wanted);
+    }
+    let mut pages = state
+        .raw_notes
+        .sources()
+        .iter()
+        .map(|source| &source.document)
+        .filter(|page| page.kind != SourceKind::File);
+    let choice = &state.question.sources;
+    if !pages.any(|page| page.url.as_deref().is_some_and(holds_it) || holds_it(&page.text)) {
+        Err("Only addresses that the person or a web source gave can be opened. Search instead."
+            .to_owned())
+    } else if !is_public(&wanted)
+        || !passes_domains(&wanted, &choice.include_domains, &choice.exclude_domains)
+    {
+        Err("That address is outside the sources that this question may use.".to_owned())
+    } else {
+        Ok(wanted)
+    }
+}
+
+/// Without its fragment, which is the one part that a model could vary freely.
+fn normalise(address: &str) -> Option<String> {
+    let mut url =
+        Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    url.set_fragment(None);
+    Some(url.into())
+}
+
+/// The addresses in prose or Markdown. Closing punctuation may or may not belong to one, so each
+/// is given in every reading.
+fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
+    let ends = |c: char| c.is_whitespace() || "<>\"]，。；）、".contains(c);
+    text.split(ends).filter_map(|word| word.get(word.find("http")?..)).flat_map(|address| {
+        std::iter::successors(Some(address), |address| {
+            address.strip_suffix(['.', ',', ';', ':', '!', '?', ')', '\'', '*'])
+        })
+        .take(5)
+    })
+}

@@ -1,0 +1,192 @@
+//! Compression: what a sub-agent hands in, and what of it becomes notes. Pure.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+
+use crate::evidence::{sentences, terms};
+use crate::model::parse_arguments;
+use crate::plan::{Summary, TaskId};
+use crate::prompt::one_line;
+use crate::run::{Note, RunState};
+use crate::{PassageId, lenient};
+
+const MAX_FINDINGS: usize = 30;
+const MAX_OPEN_QUESTIONS: usize = 4;
+const FINDING_TOKENS: usize = 220;
+const SALVAGED_PASSAGES: usize = 6;
+/// The share of a finding's words that a passage must hold to stand in for missing ids.
+const MATCHING_SHARE: f64 = 0.6;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Compressed {
+    /// The answer to your task
+    key_finding: Finding,
+    #[serde(default)]
+    findings: Vec<Finding>,
+    /// What you could not establish, and leads worth following
+    #[serde(default, deserialize_with = "lenient::texts")]
+    open_questions: Vec<String>,
+}
+
+#[derive(JsonSchema)]
+struct Finding {
+    text: String,
+    /// Ids such as s3p12
+    passages: Vec<String>,
+}
+
+impl<'de> Deserialize<'de> for Finding {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a finding needs `text` and `passages`")]
+        enum Written {
+            Bare(String),
+            Whole {
+                text: String,
+                #[serde(default, alias = "passage_ids", deserialize_with = "lenient::texts")]
+                passages: Vec<String>,
+            },
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::Bare(text) => Self { text, passages: Vec::new() },
+            Written::Whole { text, passages } => Self { text, passages },
+        })
+    }
+}
+
+/// A task's result: a summary for its supervisor, and notes for the writer.
+pub struct Findings {
+    pub summary: Summary,
+    pub notes: Vec<Note>,
+}
+
+impl Findings {
+    /// The error is for the model.
+    pub fn from_call(arguments: &str, task: TaskId, state: &RunState) -> Result<Self, String> {
+        let Compressed { key_finding, findings, open_questions } = parse_arguments(arguments)?;
+        Ok(Self::new(std::iter::once(key_finding).chain(findings), &open_questions, task, state))
+    }
+
+    pub fn from_prose(text: &str, task: TaskId, state: &RunState) -> Self {
+        let lines = text
+            .lines()
+            .map(|line| line.trim_start_matches(['-', '*', ' ']))
+            .filter(|line| !line.starts_with('#'));
+        Self::new(
+            lines.map(|line| Finding { text: line.to_owned(), passages: Vec::new() }),
+            &[],
+            task,
+            state,
+        )
+    }
+
+    /// Notes for a task that never handed any in: the openings of the best passages that it saw.
+    pub fn salvage(task: TaskId, state: &RunState) -> Vec<Note> {
+        let shown = state.workers.get(&task).into_iter().flat_map(|worker| &worker.shown);
+        let best: BTreeSet<_> =
+            shown.flat_map(|ids| ids.iter().take(2)).take(SALVAGED_PASSAGES).collect();
+        let note = |&id: &PassageId| {
+            let text = state.raw_notes.text(id)?;
+            Some(Note {
+                task: Some(task),
+                text: one_line(sentences(text).first()?.of(text), FINDING_TOKENS),
+                passages: vec![id],
+            })
+        };
+        best.into_iter().filter_map(note).collect()
+    }
+
+    /// A finding that rests on no passage is no note, and the supervisor is told as much.
+    fn new(
+        findings: impl Iterator<Item = Finding>,
+        open: &[String],
+        task: TaskId,
+        state: &RunState,
+    ) -> Self {
+        let findings = findings
+            .map(|finding| ground(&finding, task, state))
+            .filter(|note| !note.text.is_empty());
+        let mut notes: Vec<_> = findings.take(MAX_FINDINGS).collect();
+        let mut lines = notes.iter().map(|note| {
+            if note.passages.is_empty() {
+                format!("{} (no source)", note.text)
+            } else {
+                note.marked()
+            }
+        });
+        let summary = Summary {
+            key_finding: lines.next().unwrap_or_else(|| "Nothing was found.".to_owned()),
+            findings: lines.collect(),
+            open_questions: open
+                .iter()
+                .take(MAX_OPEN_QUESTIONS)
+                .map(|question| one_line(question, 80))
+                .collect(),
+            sources: Note::count_sources(&notes),
+        };
+        let mut known: BTreeSet<_> =
+            state.notes.iter().filter(|note| note.task.is_some()).map(Note::marked).collect();
+        notes.retain(|note| !note.passages.is_empty() && known.insert(note.marked()));
+        Self { summary, notes }
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.summary.key_finding)?;
+        self.summary.findings.iter().try_for_each(|finding| write!(f, "\n- {finding}"))
+    }
+}
+
+/// The finding with the passages that it names, or else with one that the task saw and that matches.
+fn ground(finding: &Finding, task: TaskId, state: &RunState) -> Note {
+    let words = finding
+        .passages
+        .iter()
+        .chain([&finding.text])
+        .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
+    let mut passages = Vec::new();
+    for id in words.filter_map(|word| word.parse::<PassageId>().ok()) {
+        if state.raw_notes.passage(id).is_some() && !passages.contains(&id) {
+            passages.push(id);
+        }
+    }
+    let text = one_line(&without_markers(&finding.text), FINDING_TOKENS);
+    if passages.is_empty() {
+        let wanted: BTreeSet<_> = terms(&text).into_iter().collect();
+        let shown =
+            state.workers.get(&task).into_iter().flat_map(|worker| worker.shown.iter().flatten());
+        let overlap = |id| {
+            terms(state.raw_notes.text(id).unwrap_or_default())
+                .into_iter()
+                .collect::<BTreeSet<_>>()
+                .intersection(&wanted)
+                .count()
+        };
+        let best = shown.map(|&id| (overlap(id), id)).max_by_key(|&(overlap, _)| overlap);
+        passages.extend(
+            best.filter(|&(overlap, _)| {
+                overlap > 2 && overlap as f64 >= wanted.len() as f64 * MATCHING_SHARE
+            })
+            .map(|(_, id)| id),
+        );
+    }
+    Note { task: Some(task), text, passages }
+}
+
+fn without_markers(text: &str) -> String {
+    let is_marker =
+        |inside: &str| inside.split([',', ';']).all(|id| id.trim().parse::<PassageId>().is_ok());
+    let mut pieces = text.split('[');
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once(']') {
+            Some((inside, rest)) if is_marker(inside) => plain = plain.trim_end().to_owned() + rest,
+            _ => plain.extend(["[", piece]),
+        }
+    }
+    plain
+}

@@ -1,0 +1,164 @@
+//! What agents can call.
+//!
+//! Whole pages go to the run's `raw_notes`; a tool's output shows only the passages that matter.
+
+mod addresses;
+pub mod excerpt;
+mod findings;
+mod notes;
+mod pages;
+mod read;
+mod search;
+mod shelves;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use findings::Findings;
+pub use notes::search_notes_for_supervisor;
+pub use pages::PageCache;
+pub use shelves::Shelves;
+
+use crate::model::{ToolCall, ToolSpec, parse_arguments};
+use crate::prompt::one_line;
+use crate::run::{Log, ToolResult};
+use crate::settings::SearchService;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    SearchWeb,
+    SearchPapers,
+    SearchDocuments,
+    SearchNotes,
+    Read,
+    Think,
+    /// Hands in a sub-agent's findings.
+    Finish,
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Think {
+    #[serde(alias = "thought")]
+    reflection: String,
+}
+
+impl Tool {
+    const ALL: [Self; 7] = [
+        Self::SearchWeb,
+        Self::SearchPapers,
+        Self::SearchDocuments,
+        Self::SearchNotes,
+        Self::Read,
+        Self::Think,
+        Self::Finish,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tool| tool.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SearchWeb => "web_search",
+            Self::SearchPapers => "paper_search",
+            Self::SearchDocuments => "search_documents",
+            Self::SearchNotes => "search_notes",
+            Self::Read => "read",
+            Self::Think => "think_tool",
+            Self::Finish => "compressed_research",
+        }
+    }
+
+    /// Whether it brings in evidence.
+    pub fn fetches(self) -> bool {
+        !matches!(self, Self::Think | Self::Finish)
+    }
+
+    pub fn spec(self) -> ToolSpec {
+        let name = self.name();
+        match self {
+            Self::SearchWeb => ToolSpec::of::<search::WebQuery>(
+                name,
+                "Search the web. Shows each page's best passages.",
+            ),
+            Self::SearchPapers => ToolSpec::of::<search::WebQuery>(
+                name,
+                "Search scholarly papers by keywords. Shows abstracts.",
+            ),
+            Self::SearchDocuments => {
+                ToolSpec::of::<search::LibraryQuery>(name, "Search the person's files by keywords.")
+            }
+            Self::SearchNotes => ToolSpec::of::<notes::NotesQuery>(
+                name,
+                "Search the findings and passages gathered so far.",
+            ),
+            Self::Read => ToolSpec::of::<read::Read>(
+                name,
+                "Read more of a source, by query, by section, or from a passage on.",
+            ),
+            Self::Think => {
+                ToolSpec::of::<Think>(name, "Reflect: what is known, what is missing, what next.")
+            }
+            Self::Finish => ToolSpec::of::<findings::Compressed>(
+                name,
+                "Hand in your findings and end the task.",
+            ),
+        }
+    }
+
+    /// Whether the tool can run with these arguments. The error is for the model.
+    pub fn check(self, arguments: &str) -> Result<(), String> {
+        match self {
+            Self::SearchWeb | Self::SearchPapers => {
+                parse_arguments::<search::WebQuery>(arguments).map(drop)
+            }
+            Self::SearchDocuments => parse_arguments::<search::LibraryQuery>(arguments).map(drop),
+            Self::SearchNotes => parse_arguments::<notes::NotesQuery>(arguments).map(drop),
+            Self::Read => parse_arguments::<read::Read>(arguments).map(drop),
+            Self::Think => parse_arguments::<Think>(arguments).map(drop),
+            Self::Finish => parse_arguments::<findings::Compressed>(arguments).map(drop),
+        }
+    }
+}
+
+/// The text of a call of `think_tool`. Any other call is an error, worded for the model.
+pub fn reflection(call: &ToolCall) -> Result<String, String> {
+    match Tool::named(&call.name) {
+        Some(Tool::Think) => {
+            parse_arguments(&call.arguments).map(|Think { reflection }| reflection)
+        }
+        _ => Err(format!("There is no tool \"{}\".", one_line(&call.name, 16))),
+    }
+}
+
+/// What one tool call works with.
+pub struct Workbench<'a> {
+    pub log: &'a Log,
+    pub shelves: &'a Shelves,
+    pub pages: &'a PageCache,
+    /// The services that this call may use. With none, it makes no request.
+    pub services: Vec<SearchService>,
+    /// The most that its output may hold.
+    pub tokens: usize,
+}
+
+impl Workbench<'_> {
+    pub async fn run(&self, tool: Tool, arguments: &str) -> ToolResult {
+        self.dispatch(tool, arguments).await.unwrap_or_else(ToolResult::mistake)
+    }
+
+    async fn dispatch(&self, tool: Tool, arguments: &str) -> Result<ToolResult, String> {
+        Ok(match tool {
+            Tool::SearchWeb | Tool::SearchPapers => {
+                search::web(self, tool, parse_arguments(arguments)?).await
+            }
+            Tool::SearchDocuments => search::library(self, parse_arguments(arguments)?).await,
+            Tool::SearchNotes => {
+                let query = parse_arguments(arguments)?;
+                self.log.read(|state| notes::search(state, &query, self.tokens))
+            }
+            Tool::Read => read::read(self, parse_arguments(arguments)?).await?,
+            Tool::Think | Tool::Finish => ToolResult::text("Noted."),
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! Searching the web, papers and the person's files.
+
+use std::rc::Rc;
+
+use futures::future::join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Tool, Workbench, excerpt, pages};
+use crate::evidence::Evidence;
+use crate::prompt::one_line;
+use crate::run::{ToolResult, Update};
+use crate::search::{Found, Query};
+use crate::{Coverage, Document, FailureKind, Language, PassageId, SourceId, lenient};
+
+const PAGES_A_SEARCH: usize = 5;
+const PASSAGES_A_PAGE: usize = 4;
+const DEFAULT_PASSAGES: u32 = 8;
+const MAX_PASSAGES: u32 = 20;
+const NOTHING: &str = "Nothing was found. Try fewer or other words, or another language.";
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WebQuery {
+    query: String,
+    /// The query's language, such as en or zh
+    #[serde(default, deserialize_with = "lenient::text")]
+    language: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct LibraryQuery {
+    query: String,
+    /// How many passages; 8 by default
+    #[serde(default, deserialize_with = "lenient::number")]
+    limit: Option<u32>,
+}
+
+pub async fn web(
+    bench: &Workbench<'_>,
+    tool: Tool,
+    WebQuery { query, language }: WebQuery,
+) -> ToolResult {
+    if query.trim().is_empty() {
+        return ToolResult::mistake("The query is empty.");
+    }
+    let choice = bench.log.read(|state| state.question.sources.clone());
+    let request = Query {
+        language: language_code(&language, &query),
+        text: query.clone(),
+        services: bench.services.clone(),
+        include_domains: choice.include_domains,
+        exclude_domains: choice.exclude_domains,
+        limit: PAGES_A_SEARCH,
+    };
+    let Found { documents, failures } = bench.shelves.web.search(&request).await;
+    if let Some(failure) =
+        failures.first().filter(|_| documents.is_empty() && failures.len() >= bench.services.len())
+    {
+        return failure.clone().into();
+    }
+    let documents =
+        join_all(documents.into_iter().map(|document| fullest(bench, tool, document))).await;
+
+    let readable = documents.into_iter().filter(|document| !document.text.trim().is_empty());
+    let sources: Vec<_> = readable.map(|document| pages::keep(bench.log, document)).collect();
+    let mut result = bench.log.read(|state| {
+        show(&state.raw_notes, &best_of_each(&state.raw_notes, &sources, &query), bench.tokens)
+    });
+    for failure in failures {
+        result.output += &format!("\nNot searched: {}", one_line(&failure.to_string(), 40));
+        if matches!(failure.kind, FailureKind::BadKey | FailureKind::Quota) {
+            bench.log.commit(Update::Setback(failure));
+        }
+    }
+    result
+}
+
+pub async fn library(
+    bench: &Workbench<'_>,
+    LibraryQuery { query, limit }: LibraryQuery,
+) -> ToolResult {
+    let Some(library) = &bench.shelves.library else { return ToolResult::text(NOTHING) };
+    let limit = limit.unwrap_or(DEFAULT_PASSAGES).clamp(1, MAX_PASSAGES);
+    let hits = match library.search(&query, limit as usize).await {
+        Ok(hits) => hits,
+        Err(failure) => return failure.into(),
+    };
+    let hits: Vec<_> =
+        hits.into_iter().map(|hit| (pages::keep(bench.log, hit.document), hit.span)).collect();
+    bench.log.read(|state| {
+        let passages = hits
+            .iter()
+            .filter_map(|&(id, span)| state.raw_notes.source(id)?.passage_at(span.start));
+        show(&state.raw_notes, &passages.collect::<Vec<_>>(), bench.tokens)
+    })
+}
+
+/// A page's whole text where it can be had. Papers stay abstracts until one is asked for.
+async fn fullest(bench: &Workbench<'_>, tool: Tool, document: Document) -> Rc<Document> {
+    if tool == Tool::SearchWeb
+        && document.coverage != Coverage::Full
+        && let Ok(whole) = pages::fetch(bench, &document).await
+    {
+        return whole;
+    }
+    Rc::new(document)
+}
+
+/// Each source's best passage, then each one's second best, and so on. After those come the rest
+/// of any source so short that it may as well be shown whole.
+fn best_of_each(evidence: &Evidence, sources: &[SourceId], query: &str) -> Vec<PassageId> {
+    let ranked =
+        sources.iter().filter_map(|&id| evidence.source(id)).map(|source| {
+            let mut best = evidence.search_in(source.id, query, PASSAGES_A_PAGE);
+            if best.is_empty() || source.passages.len() <= PASSAGES_A_PAGE {
+                best.extend(source.passage_ids().take(
+                    if source.passages.len() <= PASSAGES_A_PAGE { PASSAGES_A_PAGE } else { 1 },
+                ));
+            }
+            best
+        });
+    let mut by_rank: Vec<_> = ranked.flat_map(|best| best.into_iter().enumerate()).collect();
+    by_rank.sort_by_key(|&(rank, _)| rank);
+    by_rank.into_iter().map(|(_, id)| id).collect()
+}
+
+fn show(evidence: &Evidence, wanted: &[PassageId], tokens: usize) -> ToolResult {
+    if wanted.is_empty() {
+        return ToolResult::text(NOTHING);
+    }
+    let (mut output, passages) = excerpt::within(evidence, wanted, tokens / 10 * 9);
+    output += &excerpt::other_headings(evidence, &passages, tokens / 10);
+    ToolResult { passages, ..ToolResult::text(output) }
+}
+
+/// The code goes into Wikipedia's host name, so it must be nothing but a code.
+fn language_code(given: &str, query: &str) -> String {
+    let code = given.split(['-', '_']).next().unwrap_or_default().to_lowercase();
+    let is_code =
+        (2..=3).contains(&code.len()) && code.bytes().all(|byte| byte.is_ascii_lowercase());
+    if is_code { code } else { Language::of(query).pick("en", "zh").to_owned() }
+}
