@@ -1,4 +1,5 @@
 import start from "./footnote.js";
+import "./maths.js";
 
 /**
  * Says that the page is broken, and why. The first cause is the true one.

@@ -2,8 +2,10 @@
 
 mod app;
 mod browser;
+mod evidence;
 mod i18n;
 mod live;
+mod result;
 mod widgets;
 
 fn main() {

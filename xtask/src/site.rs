@@ -8,6 +8,14 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::tools::{self, WASM};
 
+/// The files of npm packages that the page loads on demand, and their names under `vendor/`.
+const VENDOR: [(&str, &str); 4] = [
+    ("temml/dist/temml.min.js", "temml.min.js"),
+    ("temml/dist/Temml-Local.css", "Temml-Local.css"),
+    ("temml/dist/Temml.woff2", "Temml.woff2"),
+    ("temml/LICENSE", "temml.LICENSE.txt"),
+];
+
 /// How much time to spend on the module.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Finish {
@@ -53,6 +61,7 @@ pub fn build(finish: Finish) -> Result<PathBuf> {
         shrink(&site.join("footnote_bg.wasm"))?;
     }
     copy_page(&tools::root().join("www"), &site)?;
+    copy_vendor(&site.join("vendor"))?;
     Ok(site)
 }
 
@@ -79,6 +88,16 @@ fn copy_page(www: &Path, site: &Path) -> Result<()> {
     });
     let sheets = sheets.iter().map(fs::read_to_string).collect::<Result<Vec<_>, _>>()?;
     Ok(fs::write(site.join("footnote.css"), sheets.join("\n"))?)
+}
+
+fn copy_vendor(vendor: &Path) -> Result<()> {
+    tools::install_npm_packages()?;
+    fs::create_dir_all(vendor)?;
+    for (file, name) in VENDOR {
+        let file = tools::root().join("node_modules").join(file);
+        fs::copy(&file, vendor.join(name)).with_context(|| file.display().to_string())?;
+    }
+    Ok(())
 }
 
 /// The files directly in `folder`, by name.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use url::Url;
 
@@ -15,7 +16,7 @@ pub enum Links {
     #[default]
     Any,
     /// These addresses, by their [`page_key`].
-    Only(Rc<HashMap<String, String>>),
+    Only(Arc<HashMap<String, String>>),
 }
 
 impl Links {
@@ -26,7 +27,7 @@ impl Links {
             source.document.url.clone().into_iter().chain(doi)
         });
         let known = known.filter_map(|url| Some((page_key(&url)?, web_address(&url)?)));
-        Self::Only(Rc::new(known.collect()))
+        Self::Only(Arc::new(known.collect()))
     }
 
     /// Where a link written as `address` leads, if it is allowed.

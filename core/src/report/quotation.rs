@@ -6,6 +6,8 @@ use super::wording;
 use crate::markdown::{self, Options};
 use crate::{Citation, Passage, Source, Span};
 
+/// Less than this on one side of the words does not show how they were meant.
+const CONTEXT_BYTES: usize = 60;
 /// How many characters of each end of a long quotation go into a text fragment, at least.
 const FRAGMENT_CHARS: usize = 24;
 
@@ -31,15 +33,26 @@ impl Quotation {
         self.source.passages.get((self.citation.passage.number as usize).checked_sub(1)?)
     }
 
-    /// The rest of that passage: before the words, and after them.
+    /// The text before the words and after them: the rest of their passage, and where that is
+    /// little, the neighbouring passage under the same heading.
     pub fn context(&self) -> (&str, &str) {
+        let Some(passage) = self.passage() else { return ("", "") };
         let words = self.citation.span;
-        let passage = self.passage().map_or(words, |passage| passage.span);
+        let neighbour = |index: Option<usize>| {
+            let other = self.source.passages.get(index?)?;
+            (other.heading == passage.heading).then_some(other.span)
+        };
+        let number = self.citation.passage.number as usize;
+        let mut before = Span { start: passage.span.start, end: words.start };
+        let mut after = Span { start: words.end, end: passage.span.end };
         let text = &self.source.document.text;
-        (
-            Span { end: words.start, ..passage }.of(text),
-            Span { start: words.end, ..passage }.of(text),
-        )
+        if before.of(text).len() < CONTEXT_BYTES {
+            before.start = neighbour(number.checked_sub(2)).unwrap_or(before).start;
+        }
+        if after.of(text).len() < CONTEXT_BYTES {
+            after.end = neighbour(Some(number)).unwrap_or(after).end;
+        }
+        (before.of(text), after.of(text))
     }
 
     /// The source's address, with a text fragment that has a browser scroll to the words.
