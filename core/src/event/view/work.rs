@@ -228,17 +228,21 @@ impl Work {
             };
             let place = known.unwrap_or_else(|| self.add_task(todo.id.as_deref(), &todo.content));
             if listed.insert(place) {
-                let parent = self.adopt(place, todo.parent.as_deref());
+                let parent = todo.parent.as_ref().and_then(|id| self.task_by_id.get(id)).copied();
+                let parent = self.adopt(place, parent.filter(|parent| listed.contains(parent)));
                 children.entry(parent).or_default().push(place);
                 self.change_task(place, changed, |task| task.follow(todo));
             }
         }
-        // A task that the new list drops goes only if nothing ever happened to it.
+        // A task that the new list drops goes only if it has not begun and holds no other.
         for (parent, earlier) in &self.children {
             let siblings = children.entry(*parent).or_default();
             for (position, &place) in earlier.iter().enumerate() {
-                let begun = self.tasks.get(place).is_some_and(|t| t.progress != Progress::Pending);
-                if begun && !listed.contains(&place) {
+                let stays = self
+                    .tasks
+                    .get(place)
+                    .is_some_and(|task| task.is_parent || task.progress != Progress::Pending);
+                if stays && !listed.contains(&place) {
                     siblings.insert(position.min(siblings.len()), place);
                 }
             }
@@ -250,10 +254,9 @@ impl Work {
 
     /// Puts a task under its parent, and says where it now is. Only a leaf may move, which rules
     /// out cycles and keeps every depth true.
-    fn adopt(&mut self, place: usize, parent_id: Option<&str>) -> Option<usize> {
+    fn adopt(&mut self, place: usize, parent: Option<usize>) -> Option<usize> {
         let task = self.tasks.get(place)?;
         let (current, is_leaf) = (task.parent, !task.is_parent);
-        let parent = parent_id.and_then(|id| self.task_by_id.get(id)).copied();
         let Some(parent) = parent.filter(|&parent| is_leaf && parent != place) else {
             return current;
         };
