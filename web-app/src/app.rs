@@ -1,8 +1,74 @@
-//! The page's frame.
+//! The page as a whole: conversations at the left, the open one in the middle, evidence at the right.
 
+use leptos::ev;
 use leptos::prelude::*;
+
+use crate::composer::Composer;
+use crate::evidence;
+use crate::frame::{Sidebar, Stage, Topbar};
+use crate::i18n::pick;
+use crate::session::Session;
 
 #[component]
 pub fn App() -> impl IntoView {
-    view! { <div class="app"></div> }
+    let session = Session::provide(RwSignal::default());
+    evidence::provide();
+    let settings_open = RwSignal::new(false);
+    // Only on narrow screens, where the sidebar is a drawer.
+    let sidebar_open = RwSignal::new(false);
+
+    Effect::new(move || {
+        session.route.track();
+        evidence::close();
+        sidebar_open.set(false);
+        session.refusal.set(None);
+    });
+    Effect::new(move || {
+        let title = session.open.get().map(|open| format!("{} · ", open.title.get_value()));
+        document().set_title(&format!("{}Footnote", title.unwrap_or_default()));
+        if let Some(root) = document().document_element() {
+            root.set_attribute("lang", pick("en", "zh-Hans")).ok();
+        }
+    });
+    window_event_listener(ev::beforeunload, move |event| {
+        if session.has_costly_run() {
+            event.prevent_default();
+        }
+    });
+    let is_dropping = accept_dropped_files(session, sidebar_open);
+
+    view! {
+        <div class="app" class:dropping=is_dropping>
+            <Sidebar open=sidebar_open />
+            <main class="stage">
+                <Topbar sidebar_open settings_open />
+                <Stage settings_open />
+                <Composer />
+            </main>
+            <evidence::EvidencePane />
+        </div>
+    }
+}
+
+/// Makes the whole window a drop zone for the library. The signal is set while files hover.
+fn accept_dropped_files(session: Session, sidebar_open: RwSignal<bool>) -> RwSignal<bool> {
+    let is_dropping = RwSignal::new(false);
+    window_event_listener(ev::dragover, move |event| {
+        if event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+            is_dropping.set(true);
+        }
+    });
+    window_event_listener(ev::dragleave, move |_| is_dropping.set(false));
+    window_event_listener(ev::drop, move |event| {
+        is_dropping.set(false);
+        let files = event.data_transfer().and_then(|data| data.files());
+        if let Some(files) = files.filter(|files| files.length() > 0) {
+            // Else the browser would leave the page to show the file.
+            event.prevent_default();
+            session.library.add(&files);
+            sidebar_open.set(true);
+        }
+    });
+    is_dropping
 }

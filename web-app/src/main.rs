@@ -2,10 +2,15 @@
 
 mod app;
 mod browser;
+mod composer;
+mod conversation;
 mod evidence;
+mod frame;
 mod i18n;
+mod library;
 mod live;
 mod result;
+mod session;
 mod widgets;
 
 fn main() {

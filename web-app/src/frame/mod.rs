@@ -1,0 +1,11 @@
+//! What surrounds a conversation.
+
+mod follow;
+mod sidebar;
+mod stage;
+mod topbar;
+mod welcome;
+
+pub use sidebar::Sidebar;
+pub use stage::Stage;
+pub use topbar::Topbar;

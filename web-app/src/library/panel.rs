@@ -1,0 +1,85 @@
+//! The list of documents, in the sidebar.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::{Entry, Library, State};
+use crate::i18n::{language, pick, t};
+use crate::session::Session;
+use crate::widgets::{Icon, icon};
+
+#[component]
+pub fn LibraryPanel() -> impl IntoView {
+    let library = Session::get().library;
+    let input = NodeRef::<html::Input>::new();
+    let add_chosen = move |_| {
+        let Some(input) = input.get() else { return };
+        input.files().inspect(|files| library.add(files));
+        // Else choosing the same file again, once mended, would do nothing.
+        input.set_value("");
+    };
+    view! {
+        <section class="library" aria-labelledby="library-heading">
+            <header>
+                <h2 id="library-heading">{t("Library", "资料库")}</h2>
+                <button class="button quiet small" on:click=move |_| _ = input.get().inspect(|input| input.click())>
+                    {icon(Icon::Plus)}
+                    {t("Add files", "添加文件")}
+                </button>
+            </header>
+            <input type="file" multiple hidden data-testid="library-input" node_ref=input on:change=add_chosen />
+            <ul aria-live="polite">
+                <For each=move || library.entries.get() key=|entry| entry.state.clone() let:entry>
+                    <DocumentRow library entry />
+                </For>
+            </ul>
+            <p class="hint" hidden=move || !library.entries.read().is_empty()>
+                {t("Drop text or Markdown files anywhere on the page.", "可将文本或 Markdown 文件拖到页面任意位置。")}
+            </p>
+            <label class="check">
+                <input
+                    type="checkbox"
+                    prop:checked=move || library.uses_samples()
+                    on:change=move |event| library.use_samples(event_target_checked(&event))
+                />
+                {t("Samples: three fictional companies", "示例：三家虚构的公司")}
+            </label>
+        </section>
+    }
+}
+
+#[component]
+fn DocumentRow(library: Library, entry: Entry) -> impl IntoView {
+    let state = RwSignal::from(entry.state.clone());
+    let look = move || match *state.read() {
+        State::Reading => ("reading", view! { <span class="spinner"></span> }.into_any()),
+        State::Ready(_) => ("ready", icon(Icon::File).into_any()),
+        State::Refused(_) | State::Unreadable => ("failed", icon(Icon::Alert).into_any()),
+    };
+    let note = move || match &*state.read() {
+        State::Reading => pick("Reading…", "正在读取…").to_owned(),
+        State::Ready(_) => String::new(),
+        State::Refused(problem) => problem.describe(language()),
+        State::Unreadable => pick(
+            "This could not be read. If it is a folder, add the files inside it.",
+            "无法读取。如果这是文件夹，请添加其中的文件。",
+        )
+        .to_owned(),
+    };
+    let name = entry.name.clone();
+    view! {
+        <li data-testid="document" data-status=move || look().0>
+            {move || look().1}
+            <span class="name" title=name.clone()>{name.clone()}</span>
+            <button
+                class="icon-button"
+                aria-label=move || pick(format!("Remove {name}"), format!("移除 {name}"))
+                disabled=move || matches!(*state.read(), State::Reading)
+                on:click=move |_| library.remove(&entry)
+            >
+                {icon(Icon::Close)}
+            </button>
+            <span class="note">{note}</span>
+        </li>
+    }
+}
