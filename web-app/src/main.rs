@@ -11,6 +11,7 @@ mod library;
 mod live;
 mod result;
 mod session;
+mod settings;
 mod widgets;
 
 fn main() {

@@ -1,0 +1,97 @@
+//! Keeping the settings between visits.
+//!
+//! Keys are kept apart from the rest, each under the address that it was entered for. They last
+//! for the tab, unless the person chooses to have them remembered.
+
+use footnote_core::settings::{Key, Settings};
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use web_sys::Storage;
+
+const SETTINGS: &str = "footnote.settings";
+const KEYS: &str = "footnote.keys";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// A settings file, with no keys.
+    settings: serde_json::Value,
+}
+
+/// The settings in use.
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub settings: RwSignal<Settings>,
+    pub remembers_keys: RwSignal<bool>,
+    /// Whether something was stored that this version cannot read. It stays until the next save.
+    pub found_unreadable: bool,
+}
+
+impl Store {
+    pub fn load() -> Self {
+        let stored = read(device(), SETTINGS).map(|text| parse(&text));
+        let found_unreadable = matches!(stored, Some(None));
+        let remembered = read(device(), KEYS);
+        let remembers_keys = RwSignal::new(remembered.is_some());
+        let keys = remembered.or_else(|| read(tab(), KEYS)).unwrap_or_default();
+        let keys: Vec<(String, Key)> = serde_json::from_str(&keys).unwrap_or_default();
+        let settings = RwSignal::new(stored.flatten().unwrap_or_default().with_keys(&keys));
+        let store = Self { settings, remembers_keys, found_unreadable };
+        // Forgetting in one tab must reach the keys that the others hold.
+        window_event_listener_untyped("storage", move |_| {
+            if read(device(), SETTINGS).is_none() && read(tab(), KEYS).is_some() {
+                store.forget();
+            }
+        });
+        store
+    }
+
+    /// Puts `settings` to use, and says whether the browser also let them be stored.
+    pub fn save(self, settings: Settings, remember_keys: bool) -> bool {
+        let file = serde_json::from_str(&settings.to_json_without_keys()).unwrap_or_default();
+        let stored = serde_json::to_string(&Stored { version: VERSION, settings: file }).ok();
+        let keys = serde_json::to_string(&settings.keys()).ok();
+        self.settings.set(settings);
+        self.remembers_keys.set(remember_keys);
+        let written = [
+            write(device(), KEYS, keys.as_deref().filter(|_| remember_keys)),
+            write(tab(), KEYS, keys.as_deref()),
+            write(device(), SETTINGS, stored.as_deref()),
+        ];
+        !written.contains(&false)
+    }
+
+    /// Erases every setting and key, and goes back to the demo.
+    pub fn forget(self) {
+        for (storage, name) in [(tab(), KEYS), (device(), KEYS), (device(), SETTINGS)] {
+            write(storage, name, None);
+        }
+        self.settings.set(Settings::default());
+        self.remembers_keys.set(false);
+    }
+}
+
+fn parse(text: &str) -> Option<Settings> {
+    let stored = serde_json::from_str::<Stored>(text).ok().filter(|s| s.version == VERSION)?;
+    Settings::from_json(stored.settings.to_string().as_bytes()).ok()
+}
+
+fn device() -> Option<Storage> {
+    window().local_storage().ok()?
+}
+
+fn tab() -> Option<Storage> {
+    window().session_storage().ok()?
+}
+
+fn read(storage: Option<Storage>, name: &str) -> Option<String> {
+    storage?.get_item(name).ok()?
+}
+
+fn write(storage: Option<Storage>, name: &str, value: Option<&str>) -> bool {
+    storage.is_some_and(|storage| match value {
+        Some(value) => storage.set_item(name, value).is_ok(),
+        None => storage.remove_item(name).is_ok(),
+    })
+}
