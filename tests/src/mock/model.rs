@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 use footnote_core::internal::model::{
-    Message, Reply, Request, Usage, estimate_request, estimate_tokens,
+    Message, Reply, Request, Usage, demo, estimate_request, estimate_tokens,
 };
 use footnote_core::internal::service::Json;
 use serde_json::json;
@@ -72,7 +72,7 @@ pub(super) fn think(asked: &Asked) -> Reply {
     if asked.searches {
         return Reply { text: "These pages look useful.".to_owned(), ..Reply::default() };
     }
-    crate::judge::agree(&asked.request).unwrap_or_default()
+    crate::judge::agree(&asked.request).unwrap_or_else(|| demo::reply(&asked.request))
 }
 
 pub(super) fn error(status: u16, message: &str) -> Response {

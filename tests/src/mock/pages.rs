@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use footnote_core::internal::evidence::{read_text_file, terms};
+use footnote_core::internal::model::demo::sample_documents;
 use footnote_core::{Document, Language};
 use serde::Deserialize;
 
@@ -68,7 +69,7 @@ impl Pages {
     }
 
     pub fn samples() -> Self {
-        Self::new(Vec::new())
+        Self::new(sample_documents().into_iter().map(Page::from).collect())
     }
 
     /// The pages that share words with `query`, best first, each with its id.
