@@ -1,6 +1,7 @@
 //! Mock services and scripted models for testing Footnote.
 
 pub mod judge;
+pub mod lab;
 pub mod mock;
 pub mod native;
 mod shared;

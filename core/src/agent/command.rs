@@ -216,7 +216,7 @@ fn revise(
         let queue = Update::TasksQueued { tasks: vec![task.id], round: 1 };
         updates.extend([Update::Planned(vec![task]), queue]);
     }
-    updates.push(Update::Wrote(Part { instruction, progress, ..part.clone() }));
+    updates.push(Update::Wrote(Part { instruction: Some(instruction), progress, ..part.clone() }));
     Some(updates)
 }
 

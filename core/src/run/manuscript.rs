@@ -30,8 +30,8 @@ pub struct Part {
     pub brief: String,
     /// Its findings, as places in the run's notes.
     pub notes: Vec<usize>,
-    /// What the person wants changed.
-    pub instruction: String,
+    /// What the person wants changed, if it is they who asked for it to be written again.
+    pub instruction: Option<String>,
     pub progress: Progress,
     /// Its last checked text, which stays while a new one is written.
     pub checked: Option<Rc<Section>>,
@@ -81,7 +81,7 @@ impl Part {
             heading,
             brief: String::new(),
             notes: Vec::new(),
-            instruction: String::new(),
+            instruction: None,
             progress: if role == Role::Gaps { Progress::Done } else { Progress::UNWRITTEN },
             checked: None,
         }

@@ -126,8 +126,8 @@ fn assignment(part: &Part, words: usize) -> Vec<Block> {
     }];
     now.push(format!("About {words} words, or fewer if there is less to say. In Chinese, count 1.6 characters as a word."));
     let mut blocks = Vec::new();
-    if !part.instruction.is_empty() {
-        now.push(format!("The person wants it changed: {}", part.instruction));
+    if let Some(instruction) = part.instruction.as_ref().filter(|text| !text.trim().is_empty()) {
+        now.push(format!("The person wants it changed: {instruction}"));
         blocks.push(Block::new("current_text", part.checked.as_deref().map(cite::marked)));
     }
     if let Progress::Writing { text, .. } = &part.progress
@@ -162,7 +162,12 @@ fn passages_of(state: &RunState, manuscript: &Manuscript, part: &Part) -> Vec<Pa
         .flat_map(|part| notes_of(state, part))
         .flat_map(|note| &note.passages)
         .collect();
-    let query = format!("{} {} {}", part.heading, part.brief, part.instruction);
+    let query = format!(
+        "{} {} {}",
+        part.heading,
+        part.brief,
+        part.instruction.as_deref().unwrap_or_default()
+    );
     let found = state
         .raw_notes
         .search(&query, RETRIEVED_PASSAGES)
@@ -202,8 +207,8 @@ fn written(state: &RunState, part: &Part, reply: &Reply) -> Vec<Update> {
 fn unwritten(state: &RunState, part: &Part, failure: Failure) -> Vec<Update> {
     let done = Update::Wrote(Part { progress: Progress::Done, ..part.clone() });
     let text = match &part.progress {
-        _ if part.checked.is_some() => {
-            return vec![done, Update::Setback(failure.clone()), Update::Warned(failure)];
+        _ if part.instruction.is_some() && part.checked.is_some() => {
+            return vec![done, Update::Warned(failure)];
         }
         Progress::Writing { text, .. } if !text.trim().is_empty() => text.clone(),
         _ => notes_of(state, part).map(|note| format!("- {}\n", note.marked())).collect(),
