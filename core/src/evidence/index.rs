@@ -103,7 +103,7 @@ struct Collection {
 impl Collection {
     fn new(indexes: &[&Index], query: &str) -> Self {
         let mut hashes = Vec::new();
-        each_term(query, |term| hashes.push(hash(term)));
+        push_hashes(&mut hashes, query);
         hashes.sort_unstable();
         hashes.dedup();
         let passages = indexes.iter().map(|index| index.passages.len()).sum::<usize>() as f32;
@@ -159,11 +159,11 @@ fn saturate(count: f32, relative_length: f32) -> f32 {
 /// Adds the postings of one passage, and returns how many terms it has.
 fn post(postings: &mut Vec<Posting>, passage: u32, texts: &[&str]) -> f32 {
     let mut hashes = Vec::new();
-    texts.iter().for_each(|text| each_term(text, |term| hashes.push(hash(term))));
+    texts.iter().for_each(|text| push_hashes(&mut hashes, text));
     let length = hashes.len() as f32;
     // A word of one character matches no pair, so single characters are indexed as well.
     let singles = texts.iter().flat_map(|text| text.chars()).filter(|&c| is_unspaced(c));
-    hashes.extend(singles.map(|c| hash(c.encode_utf8(&mut [0; 4]))));
+    hashes.extend(singles.map(|c| hash(c.encode_utf8(&mut [0; 4]).as_bytes())));
     hashes.sort_unstable();
     postings.extend(hashes.chunk_by(|a, b| a == b).filter_map(|same| {
         Some(Posting { term: *same.first()?, passage, count: same.len().try_into().ok()? })
@@ -171,9 +171,22 @@ fn post(postings: &mut Vec<Posting>, passage: u32, texts: &[&str]) -> f32 {
     length
 }
 
+/// Adds the terms of `text`. One that mixes letters and digits also adds its parts, so that "GPT4"
+/// finds "GPT-4".
+fn push_hashes(hashes: &mut Vec<u64>, text: &str) {
+    each_term(text, |term| {
+        let term = term.as_bytes();
+        hashes.push(hash(term));
+        let parts = term.chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
+        if term.is_ascii() {
+            hashes.extend(parts.filter(|part| part.len() < term.len()).map(hash));
+        }
+    });
+}
+
 /// FNV-1a. With 64 bits, two terms of one library all but never collide.
-fn hash(term: &str) -> u64 {
-    term.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+fn hash(term: &[u8]) -> u64 {
+    term.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
     })
 }

@@ -1,6 +1,7 @@
 //! Sources, their passages, and finding passages by words. Pure.
 
 mod blocks;
+mod encoding;
 mod file;
 mod index;
 mod library;
@@ -10,6 +11,7 @@ mod source;
 mod store;
 mod terms;
 
+pub use encoding::legacy_encoding;
 pub use file::{FileProblem, MAX_FILE_BYTES, document_from_text, read_text_file};
 pub use library::{DocumentId, MAX_DOCUMENTS, MemoryLibrary};
 pub use sentences::sentences;

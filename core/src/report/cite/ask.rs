@@ -13,6 +13,7 @@ use crate::model::{
 use crate::{Citation, PassageId};
 
 const MAX_TITLE_TOKENS: usize = 40;
+const MAX_HEADER_TOKENS: usize = 80;
 /// An excerpt shorter than this is no basis for a verdict.
 const MIN_EXCERPT_TOKENS: usize = 30;
 
@@ -47,6 +48,8 @@ pub(super) struct Shown<'a> {
 struct ShownPassage {
     id: String,
     source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<String>,
     text: String,
 }
 
@@ -186,6 +189,8 @@ fn message(
         Some(ShownPassage {
             id: citation.passage.to_string(),
             source: truncate_to_tokens(&labels.join(" / "), MAX_TITLE_TOKENS),
+            columns: table_header(&document.text, passage.span.start)
+                .map(|header| truncate_to_tokens(header, MAX_HEADER_TOKENS)),
             text: match excerpt_tokens {
                 Some(tokens) => truncate_to_tokens(citation.span.of(&document.text), tokens),
                 None => passage.span.of(&document.text).to_owned(),
@@ -198,6 +203,13 @@ fn message(
         lines(passages),
         lines(claims.iter()),
     )
+}
+
+/// The first row of the table that goes on at `start`, without which its figures mean nothing.
+fn table_header(text: &str, start: usize) -> Option<&str> {
+    let (before, rest) = text.split_at_checked(start)?;
+    let above = rest.starts_with('|').then(|| before.lines().rev())?;
+    above.take_while(|line| line.starts_with('|')).last()
 }
 
 fn lines(entries: impl Iterator<Item = impl Serialize>) -> String {

@@ -15,7 +15,7 @@ const SEARCHED_PASSAGES: usize = 4;
 const SEARCHED_SOURCES: usize = 3;
 /// The most passages that one claim cites.
 const MAX_CITATIONS: usize = 8;
-/// With less than this share of a claim's words, a passage in its language is about something else.
+/// With no more than this share of a claim's words, a passage that nobody cited is off the point.
 const RELATED: f32 = 0.15;
 /// How much more of a claim's words other passages must hold to overrule the writer's markers.
 const CLEARLY_BETTER: f32 = 0.25;
@@ -96,7 +96,8 @@ fn check_fact(
             fit = neighbours;
         }
     }
-    let is_related = fit.foreign || fit.share >= RELATED;
+    // The writer's own marker is given the benefit of a single shared word: it may be a paraphrase.
+    let is_related = fit.foreign || fit.share > if cited.is_empty() { RELATED } else { 0.0 };
     if cited.is_empty() && !is_related {
         fit = Fit::default();
     }
@@ -134,23 +135,22 @@ fn improve(own: Fit, wording: &Wording, cited: &[PassageId], evidence: &Evidence
     if cited.is_empty() {
         return found;
     }
-    let is_better = match () {
-        // Words say nothing of a passage in another language, so only a near copy displaces it.
-        () if own.foreign && !own.matches => found.share > 1.0 - CLEARLY_BETTER,
-        () if own.passes() => found.share >= own.share + CLEARLY_BETTER,
-        () => found.share > own.share || (found.share == own.share && passages.len() == 1),
-    };
-    if found.passes() && is_better {
-        return found;
-    }
-    if own.passes() || own.foreign || own.share < RELATED {
-        return own;
+    // Words say nothing of a passage in another language, so only a near copy displaces it.
+    if own.foreign && !own.matches {
+        return if found.passes() && found.share > 1.0 - CLEARLY_BETTER { found } else { own };
     }
     // The sentence may join two facts and cite only one.
-    let added = passages.into_iter().filter(|id| !cited.contains(id));
-    let both =
-        wording.fit(&cited.iter().copied().chain(added).collect::<Vec<_>>(), false, evidence);
-    if both.passes() && both.share >= own.share + CLEARLY_BETTER { both } else { own }
+    let added = passages.iter().filter(|id| !cited.contains(id));
+    let both = wording.fit(&Vec::from_iter(cited.iter().chain(added).copied()), false, evidence);
+    if both.passes() && both.share >= own.share.max(found.share) + CLEARLY_BETTER {
+        return both;
+    }
+    let is_better = if own.passes() {
+        found.share >= own.share + CLEARLY_BETTER
+    } else {
+        found.share > own.share || (found.share == own.share && passages.len() == 1)
+    };
+    if found.passes() && is_better { found } else { own }
 }
 
 /// An inference may say what no passage does, but every number, quotation and name in it must

@@ -18,6 +18,8 @@ const MAX_ASKED: u8 = 2;
 const MAX_NEARBY: usize = 4;
 /// How many passages the repairer is offered besides the cited ones.
 const OFFERED_PASSAGES: usize = 2;
+/// The most claims in one request, however large the window: long lists get careless answers.
+const MAX_BATCH: usize = 80;
 const MAX_CONTEXT_TOKENS: usize = 50;
 const MAX_REASON_TOKENS: usize = 100;
 
@@ -91,6 +93,7 @@ impl Review {
     ) -> Option<Request> {
         loop {
             let (task, mut waiting) = self.waiting()?;
+            waiting.truncate(MAX_BATCH);
             let shown: Vec<_> =
                 waiting.iter().filter_map(|&at| self.show(task, at, evidence)).collect();
             let request =

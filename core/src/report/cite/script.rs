@@ -25,6 +25,7 @@ const LATIN: [&str; 7] = [
     "o os da do das dos em uma que com para nao foi de",
     "het een van de en niet zijn voor op dat met",
 ];
+const LONGEST_COMMON: usize = 5;
 
 impl Script {
     pub fn of(text: &str) -> Self {
@@ -41,6 +42,7 @@ impl Script {
                 // Hangul alone spans many parts.
                 part = u32::from(first).min(0xAC00) >> 7;
             }
+            Some(first) if first.is_alphabetic() && word.len() > LONGEST_COMMON => latin += 1,
             Some(first) if first.is_alphabetic() => {
                 latin += 1;
                 for (count, words) in common.iter_mut().zip(LATIN) {

@@ -10,10 +10,14 @@ const MAX_SIGNPOST_TERMS: usize = 24;
 /// Phrases by which a report speaks of itself, or of what its sources leave open.
 const SIGNPOSTS: &str = "this section|this report|next section|following section|table below|\
     following table|the table compares|the table summari|listed below|described below|\
-    discussed below|we now turn|we turn|as follows|sources do not|sources did not|no source|\
+    discussed below|we now turn|we turn|as follows|sources do not|sources did not|no source says|\
+    no source gives|no source states|no source reports|\
     none of the sources|passages do not|could not be found|could not be confirmed|\
-    本节|本章|本报告|下一节|下文|下表|如下|以下是|以下为|接下来|下面|未能找到|未找到|\
+    本节|本章|本报告|下一节|下文|下表|如下|以下是|以下为|接下来我们|下面将|下面是|未能找到|未找到|\
     资料未|资料没有|来源未|来源没有|资料中没有";
+
+/// Phrases after which such a sentence goes on to state something.
+const FINDINGS: &str = " that |finds|shows|, but |发现|显示|表明|，但";
 
 /// Words that frame an argument and say nothing of the world.
 const FRAMING: &str = "however overall first second next finally now here several few some many \
@@ -39,9 +43,10 @@ pub(super) fn is_transition(statement: &Statement) -> bool {
     let is_label =
         own.len() <= if is_bold { 6 } else { 2 } && (is_bold || !ending.ends_with(is_stop));
     let lower = words.to_lowercase();
+    let has = |phrases: &str| phrases.split('|').any(|phrase| lower.contains(phrase));
     let framing = terms(FRAMING);
     is_label
         || ending.ends_with([':', '：', '?', '？'])
-        || (own.len() <= MAX_SIGNPOST_TERMS && SIGNPOSTS.split('|').any(|cue| lower.contains(cue)))
+        || (own.len() <= MAX_SIGNPOST_TERMS && has(SIGNPOSTS) && !has(FINDINGS))
         || 3 * own.iter().filter(|term| framing.contains(term)).count() >= 2 * own.len()
 }

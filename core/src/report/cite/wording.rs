@@ -7,13 +7,12 @@ use super::{addresses, polarity, quotations};
 use crate::evidence::{Evidence, sentences, terms};
 use crate::{Citation, Doubt, PassageId, Span};
 
-/// The share of a claim's terms that its sentences must hold. Chinese pairs match less by chance
-/// of grammar, but more by chance of topic.
+/// The share of a claim's terms that its sentences must hold. These and the next constant were
+/// chosen on labelled claims; see docs/measurements.md.
 const ENOUGH: f32 = 0.5;
 const ENOUGH_CHINESE: f32 = 0.55;
-/// What that share is lowered by when a name is missing, and when the sense seems reversed.
+/// What that share is lowered by when a name is missing.
 const MISSING_NAME: f32 = 0.2;
-const REVERSED: f32 = 0.5;
 /// The most sentences that a claim is compared with at once, unless it cites more passages.
 const MAX_SENTENCES: usize = 3;
 
@@ -112,9 +111,7 @@ impl Wording {
         });
         let reversed =
             supporting.first().is_some_and(|s| polarity::is_reversed(&self.text, &s.text));
-        let score = held(|_| true)
-            - if lacks_name { MISSING_NAME } else { 0.0 }
-            - if reversed { REVERSED } else { 0.0 };
+        let score = held(|_| true) - if lacks_name { MISSING_NAME } else { 0.0 };
         let enough = if self.script == Script::Chinese { ENOUGH_CHINESE } else { ENOUGH };
         let is_copy = supporting.first().is_some_and(|sentence| self.is_copy_of(sentence));
 
@@ -123,7 +120,7 @@ impl Wording {
             citations: passages.iter().filter_map(citation).collect(),
             sentences: supporting.iter().map(|sentence| sentence.citation).collect(),
             share: if is_copy { 1.0 } else { held(|term| !term.starts_with(char::is_numeric)) },
-            matches: is_copy || score >= enough - f32::EPSILON,
+            matches: is_copy || (!reversed && score >= enough - f32::EPSILON),
             lacks_name,
             foreign: scripts.iter().any(|&script| script != self.script),
             missing: self

@@ -19,9 +19,10 @@ pub(super) struct Number {
     /// What it may mean, the likeliest first: the 10 of "10 to 15 million" is 10 or 10 million.
     readings: Vec<Reading>,
     hedge: Option<Hedge>,
-    /// Set for "three", "Q3" or "March", which often count nothing that a passage would state. It
-    /// holds the term that follows.
-    incidental: Option<String>,
+    /// Set for "three", "Q3" or "March", which often count nothing that a passage would state.
+    incidental: bool,
+    /// The term for what it counts, if it is a count.
+    counted: Option<String>,
     /// Whether it is in a table, where its unit may be in the header.
     tabular: bool,
 }
@@ -46,12 +47,10 @@ enum Hedge {
 impl Number {
     /// Whether a passage with these numbers bears this one out.
     pub fn is_among(&self, stated: &[&Self]) -> bool {
-        stated.iter().any(|other| self.is_stated_by(other))
-            || self.incidental.as_ref().is_some_and(|counted| {
-                // It is wrong only where the passage counts the same thing differently.
-                let differs = |other: &&Self| other.incidental.as_ref() == Some(counted);
-                counted.is_empty() || !stated.iter().any(differs)
-            })
+        // An incidental one is wrong only where the passage counts the same thing differently.
+        let is_recounted =
+            self.counted.is_some() && stated.iter().any(|n| n.counted == self.counted);
+        stated.iter().any(|other| self.is_stated_by(other)) || (self.incidental && !is_recounted)
     }
 
     /// Whether `other` is this number, or rounds to it.
@@ -70,7 +69,7 @@ impl Number {
     /// Whether this is a total, or the sum, difference, mean, product, ratio, share or change of
     /// two of `premises`.
     pub fn follows_from(&self, premises: &[&Self]) -> bool {
-        let stated = premises.iter().filter(|premise| premise.incidental.is_none());
+        let stated = premises.iter().filter(|premise| !premise.incidental);
         let operands: Vec<Reading> = stated
             .filter_map(|premise| premise.readings.last().copied())
             .take(MAX_OPERANDS)
@@ -95,7 +94,7 @@ impl Number {
                 }
             }
         }
-        self.incidental.is_some()
+        self.incidental
             || self.readings.iter().any(|ours| {
                 let fits = |&(value, percent)| percent == ours.percent && self.rounds(*ours, value);
                 results.iter().any(fits)

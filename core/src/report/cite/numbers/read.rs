@@ -39,7 +39,10 @@ fn number<'a>(before: &str, text: &'a str) -> Option<(Number, &'a str)> {
         Some((readings, rest)) => {
             // The digits of "Q3" and "p53" are part of a name; those of "FY2024" and "USD500" are not.
             let in_name = before.ends_with(|c: char| c.is_ascii_alphabetic());
-            (readings, rest, in_name && text.len() - rest.len() < 3)
+            let opens_clause =
+                before.trim_end().chars().last().is_none_or(|c| "(:;，。".contains(c));
+            let numbers_item = opens_clause && rest.starts_with(')');
+            (readings, rest, (in_name || numbers_item) && text.len() - rest.len() < 3)
         }
         None => {
             let Spelled { reading, rest, incidental } = spelled::read(text)?;
@@ -59,13 +62,16 @@ fn number<'a>(before: &str, text: &'a str) -> Option<(Number, &'a str)> {
         readings.iter_mut().for_each(|reading| reading.percent = true);
         incidental = false;
     }
-    let counts_things = !text.starts_with(|c: char| c.is_ascii_digit() || c == '一')
-        && readings.iter().all(|reading| reading.is_bare() && reading.figure > 1.0);
+    let is_count = !before.ends_with(|c: char| c.is_ascii_alphabetic() || c == '第')
+        && !spelled::is_ordinal(text)
+        && !rest.starts_with(')')
+        && readings.iter().all(|r| r.is_bare() && r.figure > 1.0 && !r.is_year());
     let number = Number {
         text: text.strip_suffix(rest)?.to_owned(),
         readings,
         hedge: hedge(before, text.strip_suffix(rest)?, rest),
-        incidental: incidental.then(|| if counts_things { next_term(rest) } else { String::new() }),
+        incidental,
+        counted: next_term(rest).filter(|_| is_count),
         tabular: false,
     };
     Some((number, rest))
@@ -182,10 +188,10 @@ fn hedge(before: &str, number: &str, after: &str) -> Option<Hedge> {
     found.map(|(hedge, _)| hedge).or(trailing.then_some(Hedge::About))
 }
 
-fn next_term(text: &str) -> String {
+fn next_term(text: &str) -> Option<String> {
     let near: String =
         text.chars().take(24).take_while(|&c| c.is_alphabetic() || c == ' ').collect();
-    terms(&near).into_iter().next().unwrap_or_default()
+    terms(&near).into_iter().next()
 }
 
 fn is_range_mark(between: &str) -> bool {

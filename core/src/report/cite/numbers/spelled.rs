@@ -35,16 +35,24 @@ pub(super) fn chinese_unit(c: char) -> Option<f64> {
     }
 }
 
+/// Whether `text` starts with the likes of "third" or "March", which count nothing.
+pub(super) fn is_ordinal(text: &str) -> bool {
+    ordinal(word(text).0).is_some()
+}
+
+fn ordinal(word: &str) -> Option<f64> {
+    let month = MONTHS.split(' ').position(|month| month == word || month.get(..3) == Some(word));
+    month.or_else(|| position(ORDINALS, &word.to_ascii_lowercase())).map(|at| at as f64 + 1.0)
+}
+
 fn english(text: &str) -> Option<Spelled<'_>> {
     let (written, rest) = word(text);
     let first = written.to_ascii_lowercase();
     let incidental = |reading, rest| Some(Spelled { reading, rest, incidental: true });
-    let is_month = |month: &str| month == written || month.get(..3) == Some(written);
-    if let Some(place) = MONTHS.split(' ').position(is_month).or_else(|| position(ORDINALS, &first))
-    {
-        // These count nothing, so what follows them is not looked at.
-        let share = rest.strip_prefix(" of").map(|_| share(1.0, place as f64 + 1.0));
-        return incidental(share.unwrap_or(Reading::plain(place as f64 + 1.0)), rest);
+    if let Some(place) = ordinal(written) {
+        let reading =
+            if rest.starts_with(" of") { share(1.0, place) } else { Reading::plain(place) };
+        return incidental(reading, rest);
     }
     let (second, after_second) = word(rest.strip_prefix([' ', '-']).unwrap_or(rest));
     let (mut value, mut rest) = match &*first {
