@@ -1,5 +1,6 @@
 //! Mock services and scripted models for testing Footnote.
 
+pub mod eval;
 pub mod judge;
 pub mod lab;
 pub mod mock;

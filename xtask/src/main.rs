@@ -42,6 +42,9 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["dist"] => println!("Built {}", site::build(Finish::Shrunk)?.display()),
         ["build"] => println!("Built {}", site::build(Finish::Unoptimised)?.display()),
         ["test", "--live", rest @ ..] => tool("--features https --bin live", rest)?,
+        ["eval", rest @ ..] if rest.contains(&"--settings") => {
+            tool("--release --features https --bin eval", rest)?;
+        }
         ["eval", rest @ ..] => tool("--release --bin eval", rest)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),

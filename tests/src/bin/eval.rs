@@ -1,0 +1,28 @@
+//! Measures the product on labelled data. The last line of each report is its figures as JSON.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use footnote_tests::eval::{citations, retrieval};
+
+const USAGE: &str = "\
+cargo xtask eval retrieval CORPUS QUERIES
+cargo xtask eval citations FILE [--settings FILE]";
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
+        ["retrieval", corpus, queries] => {
+            println!("{}", retrieval::measure(Path::new(corpus), Path::new(queries))?);
+        }
+        ["citations", file] => println!("{}", citations::measure(Path::new(file), None)?),
+        ["citations", file, "--settings", settings]
+        | ["citations", "--settings", settings, file] => {
+            let judge = citations::ModelJudge::from_file(Path::new(settings))?;
+            println!("{}", citations::measure(Path::new(file), Some(&judge))?);
+        }
+        _ => bail!("expected one of:\n{USAGE}"),
+    }
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! Sources, search and the citation agent.
+
+mod drafts;
+mod faults;
+mod figures;
+mod files;
+mod judging;
+mod numbers;
+mod properties;
+mod search;
+mod support;
+mod text;
+mod tokens;
