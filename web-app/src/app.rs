@@ -8,10 +8,11 @@ use crate::evidence;
 use crate::frame::{Sidebar, Stage, Topbar};
 use crate::i18n::pick;
 use crate::session::Session;
+use crate::settings;
 
 #[component]
 pub fn App() -> impl IntoView {
-    let session = Session::provide(RwSignal::default());
+    let session = Session::provide(settings::provide());
     evidence::provide();
     let settings_open = RwSignal::new(false);
     // Only on narrow screens, where the sidebar is a drawer.
@@ -45,6 +46,7 @@ pub fn App() -> impl IntoView {
                 <Stage settings_open />
                 <Composer />
             </main>
+            <settings::SettingsPanel open=settings_open />
             <evidence::EvidencePane />
         </div>
     }

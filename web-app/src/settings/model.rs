@@ -143,12 +143,11 @@ fn ModelForm(editor: Editor) -> impl IntoView {
 #[component]
 fn Connection(editor: Editor) -> impl IntoView {
     let Editor { form, model, listed, .. } = editor;
-    let server = Memo::new(move |_| {
-        let model = model.read();
-        format!("{:?} {} {}", model.protocol, model.address(), model.api_key.reveal())
-    });
+    let server_of =
+        |m: &ModelSettings| format!("{:?} {} {}", m.protocol, m.address(), m.api_key.reveal());
+    let server = Memo::new(move |_| server_of(&model.read()));
     let listing = Probe::about(server);
-    let testing = Probe::about(Memo::new(move |_| server.get() + &model.read().name));
+    let testing = Probe::about(Memo::new(move |_| model.with(|m| server_of(m) + &m.name)));
     Effect::watch(move || server.track(), move |(), _, _| listed.set(Vec::new()), false);
     let list = move || {
         let request = async move {

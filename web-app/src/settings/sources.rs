@@ -18,7 +18,7 @@ pub fn Sources(form: Form) -> impl IntoView {
             <p class="hint">
                 {t(
                     "The model writes the search words, and they may reflect your question and documents. Choose “My documents only” for a question, and none of these is contacted.",
-                    "搜索词由模型撰写，可能体现你的问题和文档内容。提问时选择“仅我的文档”，则不会访问以下任何服务。",
+                    "搜索词由模型撰写，可能体现你的问题和文档内容。提问时选择“仅用我的文档”，则不会访问以下任何服务。",
                 )}
             </p>
             <ul class="sources">{sources.map(|source| view! { <Row form source /> }).collect_view()}</ul>
