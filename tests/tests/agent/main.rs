@@ -5,6 +5,7 @@ mod context;
 mod controls;
 mod demo;
 mod limits;
+mod long_runs;
 mod mistakes;
 mod planning;
 mod properties;
