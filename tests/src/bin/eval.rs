@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use footnote_tests::eval::{citations, retrieval};
+use anyhow::{Context, Result, bail};
+use footnote_tests::eval::{citations, horizon, multihop, retrieval};
 
 const USAGE: &str = "\
 cargo xtask eval retrieval CORPUS QUERIES
-cargo xtask eval citations FILE [--settings FILE]";
+cargo xtask eval citations FILE [--settings FILE]
+cargo xtask eval horizon STEPS
+cargo xtask eval multihop CORPUS QUERIES";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -21,6 +23,13 @@ fn main() -> Result<()> {
         | ["citations", "--settings", settings, file] => {
             let judge = citations::ModelJudge::from_file(Path::new(settings))?;
             println!("{}", citations::measure(Path::new(file), Some(&judge))?);
+        }
+        ["horizon", steps] => {
+            println!("{}", horizon::measure(steps.parse().context("STEPS must be a number")?)?);
+        }
+        ["multihop", corpus, queries] => {
+            let share = multihop::measure(Path::new(corpus), Path::new(queries))?;
+            println!("{{\"all_paragraphs\": {share:.2}}}");
         }
         _ => bail!("expected one of:\n{USAGE}"),
     }

@@ -34,7 +34,11 @@ pub struct Horizon {
 
 impl std::fmt::Display for Horizon {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        writeln!(f, "All {} results reached a supervisor's prompt, and every prompt held the goal.", self.tasks)?;
+        writeln!(
+            f,
+            "All {} results reached a supervisor's prompt, and every prompt held the goal.",
+            self.tasks
+        )?;
         let Self { steps, depth, max_prompt_tokens, flat_max_prompt_tokens, .. } = self;
         write!(
             f,
@@ -46,7 +50,8 @@ impl std::fmt::Display for Horizon {
 /// Runs at least `steps` steps. It fails if the goal or any result misses the prompts.
 pub fn measure(steps: usize) -> Result<Horizon> {
     let mut lab = Lab::new(script).with_documents((0..HARBOURS).map(harbour));
-    (lab.settings.limits.max_prompt_tokens, lab.settings.limits.max_model_calls) = (Some(BOUND), None);
+    (lab.settings.limits.max_prompt_tokens, lab.settings.limits.max_model_calls) =
+        (Some(BOUND), None);
     // A task takes two steps of its own, and some of its supervisor's.
     let mut question = Question::new(format!("/research {GOAL} [{}]", steps.div_ceil(2).max(6)));
     question.effort = Effort::Thorough;
@@ -66,7 +71,11 @@ pub fn measure(steps: usize) -> Result<Horizon> {
     Ok(Horizon {
         steps: turns.len() + lab.calls_as(Role::Researcher).len(),
         depth: turns.iter().map(|turn| turn.block("parents").lines().count()).max().unwrap_or(0),
-        max_prompt_tokens: turns.iter().map(|turn| estimate_request(&turn.request)).max().unwrap_or(0),
+        max_prompt_tokens: turns
+            .iter()
+            .map(|turn| estimate_request(&turn.request))
+            .max()
+            .unwrap_or(0),
         flat_max_prompt_tokens: estimate_request(&flat_request(&lab)),
         tasks: tasks.len(),
     })
@@ -78,7 +87,9 @@ fn flat_request(lab: &Lab) -> Request {
     let turns = lab.calls_as(Role::Researcher);
     let mut request = turns.first().map(|turn| turn.request.clone()).unwrap_or_default();
     request.messages = vec![Message::user(GOAL)];
-    request.messages.extend(turns.iter().flat_map(|turn| turn.request.messages.iter().skip(1).cloned()));
+    request
+        .messages
+        .extend(turns.iter().flat_map(|turn| turn.request.messages.iter().skip(1).cloned()));
     request
 }
 
@@ -105,7 +116,10 @@ fn supervise(call: &Call) -> Act {
     let act = Act::call("think_tool", json!({"reflection": reflection}));
     let (mut ready, running) = (call.tasks("ready"), call.tasks("running"));
     let act = if call.block("plan").is_empty() {
-        let todos = parts(if task.is_empty() { call.block("goal") } else { task.clone() }.as_str(), call.block("parents").lines().count());
+        let todos = parts(
+            if task.is_empty() { call.block("goal") } else { task.clone() }.as_str(),
+            call.block("parents").lines().count(),
+        );
         ready = (0..todos.len()).map(|id| id.to_string()).collect();
         act.and("write_todos", json!({"todos": todos}))
     } else {
@@ -121,7 +135,10 @@ fn supervise(call: &Call) -> Act {
 
 /// Divides a task's share of the atomic tasks. The first part always nests, to reach depth 5.
 fn parts(task: &str, depth: usize) -> Vec<Value> {
-    let share = task.rsplit_once('[').and_then(|(_, rest)| rest.split(']').next()?.parse().ok()).unwrap_or(1_usize);
+    let share = task
+        .rsplit_once('[')
+        .and_then(|(_, rest)| rest.split(']').next()?.parse().ok())
+        .unwrap_or(1_usize);
     let count = share.clamp(1, PARTS);
     let part = |index: usize| {
         let share = share / count + usize::from(index < share % count);
@@ -138,7 +155,10 @@ fn parts(task: &str, depth: usize) -> Vec<Value> {
 
 fn research(call: &Call) -> Act {
     let act = match call.passages().first() {
-        None => Act::call("search_documents", json!({"query": format!("harbour {} channel", call.nth % HARBOURS), "limit": 5})),
+        None => Act::call(
+            "search_documents",
+            json!({"query": format!("harbour {} channel", call.nth % HARBOURS), "limit": 5}),
+        ),
         Some((id, text)) => {
             let detail = |n| json!({"text": format!("Survey {n}: {text}"), "passages": [id]});
             let findings = json!({
@@ -154,7 +174,10 @@ fn research(call: &Call) -> Act {
 }
 
 fn finding(task: &str) -> String {
-    format!("District #{}# can take larger ships once its channel is dredged. 航道疏浚后即可停靠更大的船舶。", path(task))
+    format!(
+        "District #{}# can take larger ships once its channel is dredged. 航道疏浚后即可停靠更大的船舶。",
+        path(task)
+    )
 }
 
 /// What tells one task, and its result, from all others.

@@ -1,6 +1,8 @@
 //! Measurements of the product's own code on labelled data.
 
 pub mod citations;
+pub mod horizon;
+pub mod multihop;
 pub mod retrieval;
 
 use std::path::Path;

@@ -39,7 +39,9 @@ struct Hop {
 pub fn measure(corpus: &Path, queries: &Path) -> Result<f64> {
     let corpus: Vec<Paragraph> = read_rows(corpus)?;
     let queries: Vec<Query> = read_rows(queries)?;
-    let documents = corpus.iter().map(|paragraph| Document::new(SourceKind::File, &paragraph.title, &paragraph.text));
+    let documents = corpus
+        .iter()
+        .map(|paragraph| Document::new(SourceKind::File, &paragraph.title, &paragraph.text));
     let library = Lab::new(|_| None).with_documents(documents).library;
 
     let (total, mut complete) = (queries.len(), 0);
@@ -48,9 +50,12 @@ pub fn measure(corpus: &Path, queries: &Path) -> Result<f64> {
         let mut lab = Lab::new(move |call| script(call, &hops));
         lab.library = library.clone();
         lab.run(Question::new(format!("/research {}", query.query)))?;
-        let shown: Vec<_> = lab.calls_as(Role::Writer).iter().flat_map(|call| call.passages()).collect();
+        let shown: Vec<_> =
+            lab.calls_as(Role::Writer).iter().flat_map(|call| call.passages()).collect();
         let mut needed = corpus.iter().filter(|paragraph| query.relevant.contains(&paragraph.id));
-        complete += usize::from(needed.all(|paragraph| shown.iter().any(|(_, text)| paragraph.text.contains(text))));
+        complete += usize::from(
+            needed.all(|paragraph| shown.iter().any(|(_, text)| paragraph.text.contains(text))),
+        );
     }
     Ok(complete as f64 / total as f64)
 }
@@ -66,21 +71,31 @@ fn script(call: &Call, hops: &[Hop]) -> Option<Act> {
 /// Plans all hops, and puts an answer into a later one only once its own prompt holds it.
 fn supervise(call: &Call, hops: &[Hop]) -> Act {
     let describe = |number: usize, query: &str| format!("Hop {number}: {query}");
-    let needs = |hop: &Hop| (1..=hops.len()).filter(|number| hop.query.contains(&format!("#{number}"))).collect::<Vec<_>>();
+    let needs = |hop: &Hop| {
+        (1..=hops.len())
+            .filter(|number| hop.query.contains(&format!("#{number}")))
+            .collect::<Vec<_>>()
+    };
     let is_first = call.block("plan").is_empty();
     let (text, ready) = (call.text(), call.tasks("ready"));
     let (mut todos, mut start) = (Vec::new(), Vec::new());
     for (number, hop) in (1..).zip(hops) {
-        let known = (1..).zip(hops).filter(|(earlier, hop)| text.contains(&answer_line(*earlier, hop)));
-        let query = known.fold(hop.query.clone(), |query, (earlier, hop)| query.replace(&format!("#{earlier}"), &hop.answer));
-        let can_start = (is_first || ready.contains(&number.to_string())) && !needs(hop).iter().any(|n| query.contains(&format!("#{n}")));
+        let known =
+            (1..).zip(hops).filter(|(earlier, hop)| text.contains(&answer_line(*earlier, hop)));
+        let query = known.fold(hop.query.clone(), |query, (earlier, hop)| {
+            query.replace(&format!("#{earlier}"), &hop.answer)
+        });
+        let can_start = (is_first || ready.contains(&number.to_string()))
+            && !needs(hop).iter().any(|n| query.contains(&format!("#{n}")));
         if is_first || can_start {
             todos.push(json!({"id": number, "description": describe(number, &query), "depends_on": needs(hop)}));
         }
         start.extend(can_start.then(|| number.to_string()));
     }
     match (start.is_empty(), call.tasks("running").is_empty()) {
-        (false, _) => Act::plan(todos.into(), &start.iter().map(String::as_str).collect::<Vec<_>>()),
+        (false, _) => {
+            Act::plan(todos.into(), &start.iter().map(String::as_str).collect::<Vec<_>>())
+        }
         (true, false) => Act::call("think_tool", json!({"reflection": "Waiting."})),
         (true, true) => Act::call("ResearchComplete", json!({})),
     }
@@ -96,9 +111,15 @@ fn research(call: &Call, hops: &[Hop]) -> Option<Act> {
         return Some(Act::call("search_documents", json!({"query": query, "limit": 5})));
     }
     let passages = call.passages();
-    let holding = passages.iter().filter(|(_, text)| text.to_lowercase().contains(&hop.answer.to_lowercase()));
+    let holding = passages
+        .iter()
+        .filter(|(_, text)| text.to_lowercase().contains(&hop.answer.to_lowercase()));
     let ids: Vec<_> = holding.map(|(id, _)| id.as_str()).collect();
-    Some(if ids.is_empty() { Act::report("Not found.", &[]) } else { Act::report(&answer_line(number, hop), &ids) })
+    Some(if ids.is_empty() {
+        Act::report("Not found.", &[])
+    } else {
+        Act::report(&answer_line(number, hop), &ids)
+    })
 }
 
 fn answer_line(number: usize, hop: &Hop) -> String {

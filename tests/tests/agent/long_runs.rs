@@ -13,7 +13,11 @@ fn a_run_of_200_steps_reaches_depth_five_with_every_prompt_in_bounds() {
 #[test]
 fn the_paragraphs_that_a_question_of_several_hops_needs_reach_the_writer() {
     let Some(folder) = shared("data/multihop") else { return };
-    let share = multihop::measure(&folder.join("musique-corpus.jsonl"), &folder.join("musique-queries.jsonl")).unwrap();
+    let share = multihop::measure(
+        &folder.join("musique-corpus.jsonl"),
+        &folder.join("musique-queries.jsonl"),
+    )
+    .unwrap();
 
     assert!(share >= 0.75, "{share}");
 }
