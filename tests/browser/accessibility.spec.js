@@ -74,7 +74,7 @@ test("everything fits 360 pixels, with the sidebar as a drawer", async ({ page }
 test("the keyboard reaches and opens tasks and calls, with a visible focus", async ({ page, backend }) => {
   play(await backend.watch(page), PLANNED_RUN);
   await expectState(page.getByTestId("turn"), "done");
-  await page.getByTestId("thinking").getByRole("button").focus();
+  await page.getByTestId("thinking").getByRole("log").focus();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
   await expect(task(page, "Nile").getByRole("button").first()).toHaveAttribute("aria-expanded", "true");
   for (const key of ["Tab", "Space"]) await page.keyboard.press(key);

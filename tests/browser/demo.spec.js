@@ -32,7 +32,7 @@ for (const { locale, question, replan } of QUESTIONS) {
       const quotation = await page.getByTestId("passage").locator("mark").first().textContent();
       await expect(page.getByTestId("result")).toContainText(squeezed(quotation).slice(0, -1));
       expect(/\p{Script=Han}/u.test(quotation)).toBe(locale === "zh-CN");
-      expect(requests.filter((url) => !url.endsWith("icon.svg"))).toEqual([]);
+      expect(requests).toEqual([]);
     });
   });
 }

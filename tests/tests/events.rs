@@ -1,7 +1,15 @@
 //! Reading another backend's events, and folding events into the view.
 
-use footnote_core::event::{Envelope, RunStatus, Way};
+use std::rc::Rc;
+
+use footnote_core::event::{Envelope, Event, RunStatus, Way};
+use footnote_core::internal::evidence::MemoryLibrary;
+use footnote_core::internal::model::demo::sample_documents;
 use footnote_core::internal::view::{Part, Progress, Reader, View};
+use footnote_core::settings::Settings;
+use footnote_core::{Agent, Question};
+use footnote_tests::native::Simulation;
+use futures::{FutureExt, StreamExt};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -82,6 +90,24 @@ fn an_encoded_event_reads_back_the_same() {
     assert_eq!(events.len(), planned_run().len());
     assert_eq!(read(&events.iter().map(Envelope::to_sse).collect::<String>()), events);
     assert_eq!(events[6].to_sse(), "id: 7\nevent: text_delta\ndata: {\"text\":\"好\"}\n\n");
+}
+
+#[test]
+fn every_event_of_a_whole_run_reads_back_the_same() {
+    let library = MemoryLibrary::default();
+    for document in sample_documents() {
+        library.add(document).unwrap();
+    }
+    let simulation = Simulation::default();
+    let ports = simulation.ports().with_library(Rc::new(library));
+    let agent = Agent::new(&Settings::default(), ports);
+    let run = agent.ask(Question::new("比较三家公司的市场策略"), None).unwrap();
+    simulation.run(agent.drive(&run));
+
+    let mut stream = run.events_after(0);
+    let events: Vec<_> = std::iter::from_fn(|| stream.next().now_or_never().flatten()).collect();
+    assert!(events.iter().any(|envelope| matches!(envelope.event, Event::Section { .. })));
+    assert_eq!(read(&events.iter().map(Envelope::to_sse).collect::<String>()), events);
 }
 
 #[test]

@@ -83,27 +83,9 @@ fn parse(frame: &Frame) -> Option<Event> {
         _ if frame.name == "done" || frame.name == "error" => Map::new(),
         _ => return None,
     };
-    normalise(&mut data);
-    match frame.name.as_str() {
-        "thinking" => {
-            let known = ["planning", "replanning", "routing"];
-            data.retain(|key, value| key != "type" || known.iter().any(|kind| value == kind));
-        }
-        "todos_updated" => {
-            let todos = data.get_mut("todos")?.as_array_mut()?;
-            todos.iter_mut().filter_map(Value::as_object_mut).for_each(normalise_todo);
-        }
-        "tool_call_result" | "task_completed" => {
-            let status = data.get("status").and_then(Value::as_str).unwrap_or("success");
-            let succeeded = ["success", "completed", "ok"].contains(&status);
-            let outcome = as_outcome(status);
-            data.insert("status".into(), if succeeded { "success" } else { "error" }.into());
-            set_outcome(&mut data, outcome);
-        }
-        "error" => {
-            data.entry("message").or_insert_with(|| frame.data.as_str().into());
-        }
-        _ => {}
+    normalise(&frame.name, &mut data);
+    if frame.name == "error" {
+        data.entry("message").or_insert_with(|| frame.data.as_str().into());
     }
     let event = |data: &Map<String, Value>| {
         serde_json::from_value(json!({ "event": frame.name, "data": data })).ok()
@@ -115,27 +97,51 @@ fn parse(frame: &Frame) -> Option<Event> {
     })
 }
 
-/// Mends the types that backends written in looser languages get wrong.
-fn normalise(data: &mut Map<String, Value>) {
+/// Mends what backends written in looser languages get wrong in the plain contract's events.
+fn normalise(name: &str, data: &mut Map<String, Value>) {
     data.retain(|_, value| !value.is_null());
-    // A model call's id is the one id that is a number.
-    let numbered = data.contains_key("purpose") || data.contains_key("spend");
+    match name {
+        "thinking" => {
+            let known = ["planning", "replanning", "routing"];
+            data.retain(|key, value| key != "type" || known.iter().any(|kind| value == kind));
+            make_text(data, &["content"]);
+        }
+        "todos_updated" => {
+            make_text(data, &["timestamp"]);
+            let todos = data.get_mut("todos").and_then(Value::as_array_mut).into_iter().flatten();
+            todos.filter_map(Value::as_object_mut).for_each(normalise_todo);
+        }
+        "task_spawned" | "tool_call_start" => make_text(data, &["id", "task_id"]),
+        "tool_call_result" | "task_completed" => {
+            make_text(data, &["id", "task_id", "output"]);
+            normalise_ending(data);
+        }
+        "error" => make_text(data, &["message"]),
+        _ => {}
+    }
+}
+
+fn make_text(data: &mut Map<String, Value>, keys: &[&str]) {
     for (key, value) in data {
-        match key.as_str() {
-            "id" if numbered => {}
-            "id" | "task_id" | "parent" | "output" | "message" | "content" | "timestamp"
-                if !value.is_string() =>
-            {
-                *value = format!("{value:#}").into();
-            }
-            "duration_ms" => *value = (value.as_f64().unwrap_or_default() as u64).into(),
-            _ => {}
+        if keys.contains(&key.as_str()) && !value.is_string() && !value.is_null() {
+            *value = format!("{value:#}").into();
         }
     }
 }
 
+fn normalise_ending(data: &mut Map<String, Value>) {
+    let status = data.get("status").and_then(Value::as_str).unwrap_or("success");
+    let succeeded = ["success", "completed", "ok"].contains(&status);
+    let outcome = as_outcome(status);
+    data.insert("status".into(), if succeeded { "success" } else { "error" }.into());
+    set_outcome(data, outcome);
+    if let Some(duration) = data.get_mut("duration_ms") {
+        *duration = (duration.as_f64().unwrap_or_default() as u64).into();
+    }
+}
+
 fn normalise_todo(todo: &mut Map<String, Value>) {
-    normalise(todo);
+    make_text(todo, &["id", "parent", "content"]);
     let status = todo.get("status").and_then(Value::as_str).unwrap_or_default();
     let outcome = as_outcome(status);
     if !["in_progress", "completed"].contains(&status) {

@@ -57,7 +57,7 @@ fn tasks(turn: Turn, parent: Option<usize>, now: RwSignal<u64>) -> AnyView {
     view! {
         <ul class="tasks">
             <For each=places key=|place| *place let:place>
-                <TaskNode turn place now />
+                <TaskNode turn parent place now />
             </For>
         </ul>
     }
@@ -65,7 +65,7 @@ fn tasks(turn: Turn, parent: Option<usize>, now: RwSignal<u64>) -> AnyView {
 }
 
 #[component]
-fn TaskNode(turn: Turn, place: usize, now: RwSignal<u64>) -> impl IntoView {
+fn TaskNode(turn: Turn, parent: Option<usize>, place: usize, now: RwSignal<u64>) -> impl IntoView {
     let live = turn.live;
     let task = Memo::new(move |_| {
         live.read(Part::Task(place), |view| view.work.tasks.get(place).cloned().unwrap_or_default())
@@ -114,7 +114,11 @@ fn TaskNode(turn: Turn, place: usize, now: RwSignal<u64>) -> impl IntoView {
             <div class="task-row">
                 <button class="row" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
                     <span class="mark">{move || progress_icon(progress())}</span>
-                    <span class="name">{move || names().0} " " <span class="aside">{move || names().1}</span></span>
+                    <span class="name">
+                        <span>{move || names().0}</span>
+                        " "
+                        <span class="aside">{move || names().1}</span>
+                    </span>
                     <span class="facts">
                         <span class="word">{move || progress_word(progress())}</span>
                         " "
@@ -122,7 +126,7 @@ fn TaskNode(turn: Turn, place: usize, now: RwSignal<u64>) -> impl IntoView {
                     </span>
                     <span class="chevron">{icon(Icon::Chevron)}</span>
                 </button>
-                <TaskAction turn task />
+                <TaskAction turn parent place task />
             </div>
             {reason}
             {details}
@@ -145,30 +149,33 @@ fn failure_reason(view: &View, task: &Task, place: usize) -> String {
     )
 }
 
-/// Skip for a task that is still to be done, Retry for one that failed.
+/// Skip for a task that is still to be done, Retry for one that came to nothing.
 #[component]
-fn TaskAction(turn: Turn, task: Memo<Task>) -> impl IntoView {
+fn TaskAction(turn: Turn, parent: Option<usize>, place: usize, task: Memo<Task>) -> impl IntoView {
     let session = Session::get();
-    let used_at = RwSignal::new(None);
+    // A retry is a new task, beside this one or at the top level.
+    let is_retried = move || {
+        let repeats = |view: &View| view.work.is_repeated(place);
+        [parent, None].into_iter().any(|list| turn.live.read(Part::Children(list), repeats))
+    };
     move || {
         turn.run()?;
-        let (id, progress) = (task.read().id.clone()?, task.read().progress);
+        let Task { id, progress, .. } = task.get();
         let is_open = !turn.status().is_final() && turn.waiting().is_none();
-        let (command, shape, words): (fn(String) -> Command, _, _) = match progress {
-            _ if used_at.get() == Some(progress) => return None,
-            Progress::Failed => (Command::Retry, Icon::Retry, t("Retry", "重试")),
+        let (command, shape, words) = match progress {
+            Progress::Failed | Progress::Cancelled if !is_retried() => {
+                (Command::Retry(id?), Icon::Retry, t("Retry", "重试"))
+            }
             Progress::Pending | Progress::Running if is_open => {
-                (Command::Skip, Icon::Skip, t("Skip", "跳过"))
+                (Command::Skip(id?), Icon::Skip, t("Skip", "跳过"))
             }
             _ => return None,
         };
-        let act = move |_| {
-            if session.send(turn, command(id.clone())) {
-                used_at.set(Some(progress));
-            }
-        };
-        Some(
-            view! { <button class="button quiet small" on:click=act>{icon(shape)} <span>{words}</span></button> },
-        )
+        Some(view! {
+            <button class="button quiet small" on:click=move |_| _ = session.send(turn, command.clone())>
+                {icon(shape)}
+                {words}
+            </button>
+        })
     }
 }

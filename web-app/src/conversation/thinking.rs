@@ -49,11 +49,13 @@ pub fn Thinking(turn: Turn) -> impl IntoView {
                     <span class="headline">{headline}</span>
                     <span class="chevron">{icon(Icon::Chevron)}</span>
                 </button>
-                <ol hidden=move || !open.get() aria-live="polite">
-                    <For each=move || 0..entries.get() key=|place| *place let:place>
-                        <Entry live place />
-                    </For>
-                </ol>
+                <div role="log" tabindex="0" aria-label=t("Thinking", "思考") hidden=move || !open.get()>
+                    <ol>
+                        <For each=move || 0..entries.get() key=|place| *place let:place>
+                            <Entry live place />
+                        </For>
+                    </ol>
+                </div>
             </section>
         }
         .into_any(),

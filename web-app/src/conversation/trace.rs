@@ -49,7 +49,7 @@ fn Timeline(turn: Turn) -> impl IntoView {
     };
     view! {
         <div class="trace-bar">
-            <span class="hint">{move || count(steps().len() as u64, "call", "次调用")}</span>
+            <span class="hint">{move || count(steps().len() as u64, "step", "个步骤")}</span>
             <button class="button small" on:click=save>
                 {icon(Icon::Download)}
                 {t("Download the events", "下载事件")}

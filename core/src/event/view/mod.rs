@@ -114,7 +114,8 @@ impl View {
         self.trace.apply(event, calls_before..self.work.calls.len(), &mut changed);
         self.think(event, &mut changed);
         self.follow_status(event, now_ms, &mut changed);
-        if !self.states_itself {
+        // Footnote names a quick answer only at its end, since until then a tool call may follow.
+        if !self.states_itself || (self.way.is_none() && matches!(event, Event::TextDelta { .. })) {
             self.infer_way(event, &mut changed);
         }
         changed

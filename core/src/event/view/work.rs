@@ -115,7 +115,12 @@ impl Call {
 }
 
 fn one_line(text: &str) -> String {
-    let spaced = text.split_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars()));
+    // Lines that are only a tag mark text off for a model, and tell a person nothing.
+    let is_tag = |line: &str| line.starts_with('<') && line.find('>') == Some(line.len() - 1);
+    let only_tags = text.lines().all(is_tag);
+    let words =
+        text.lines().filter(|line| only_tags || !is_tag(line)).flat_map(str::split_whitespace);
+    let spaced = words.flat_map(|word| std::iter::once(' ').chain(word.chars()));
     let mut chars: Vec<char> = spaced.skip(1).take(MAX_SUMMARY_CHARS + 1).collect();
     if chars.len() > MAX_SUMMARY_CHARS {
         chars.truncate(MAX_SUMMARY_CHARS - 1);
@@ -133,6 +138,12 @@ impl Work {
     /// The calls that `task` has made.
     pub fn calls_of(&self, task: Option<usize>) -> &[usize] {
         self.calls_by_task.get(&task).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a later task has this one's description.
+    pub fn is_repeated(&self, place: usize) -> bool {
+        let mut descriptions = self.tasks.iter().skip(place).map(|task| &task.description);
+        descriptions.next().is_some_and(|own| descriptions.any(|later| later == own))
     }
 
     pub(super) fn has_gaps(&self) -> bool {
