@@ -4,15 +4,17 @@ mod panel;
 
 use std::rc::Rc;
 
+use footnote_core::Document;
 use footnote_core::internal::evidence::{
-    DocumentId, FileProblem, MAX_FILE_BYTES, MemoryLibrary, read_text_file,
+    DocumentId, FileProblem, MAX_FILE_BYTES, MemoryLibrary, document_from_text, legacy_encoding,
+    read_text_file,
 };
 use footnote_core::internal::model::demo::sample_documents;
 use js_sys::Uint8Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList};
+use web_sys::{File, FileList, TextDecoder, TextDecoderOptions};
 
 pub use panel::LibraryPanel;
 
@@ -78,7 +80,7 @@ impl Library {
         let Ok(buffer) = JsFuture::from(file.array_buffer()).await else {
             return State::Unreadable;
         };
-        read_text_file(&file.name(), &Uint8Array::new(&buffer).to_vec())
+        decode(&file.name(), &Uint8Array::new(&buffer).to_vec())
             .and_then(|document| self.port().add(document))
             .map_or_else(State::Refused, State::Ready)
     }
@@ -104,5 +106,21 @@ impl Library {
                 samples.extend(sample_documents().into_iter().flat_map(|each| library.add(each)));
             }
         });
+    }
+}
+
+/// The browser decodes the older encodings, whose tables would weigh down the module.
+fn decode(name: &str, bytes: &[u8]) -> Result<Document, FileProblem> {
+    let legacy_text = || {
+        let strict = TextDecoderOptions::new();
+        strict.set_fatal(true);
+        let decoder = TextDecoder::new_with_label_and_options(legacy_encoding(bytes)?, &strict);
+        decoder.ok()?.decode_with_u8_array(bytes).ok()
+    };
+    match read_text_file(name, bytes) {
+        Err(FileProblem::UnknownEncoding) => {
+            document_from_text(name, &legacy_text().ok_or(FileProblem::UnknownEncoding)?)
+        }
+        read => read,
     }
 }
