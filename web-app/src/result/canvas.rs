@@ -59,10 +59,8 @@ impl Canvas {
         for (index, html) in new.into_iter().enumerate() {
             match (drawn.get_mut(index), html) {
                 (Some(Drawn::Text(old, node)), Html::Text(text)) => {
-                    match text.strip_prefix(old.as_str()) {
-                        Some("") => {}
-                        Some(more) => node.append_data(more)?,
-                        None => node.set_data(&text),
+                    if *old != text {
+                        replace_ending(node, old, &text)?;
                     }
                     *old = text;
                 }
@@ -114,6 +112,14 @@ impl Canvas {
         let button = move || view! { <CopyButton text=move || code().unwrap_or_default() /> };
         self.buttons.push(Box::new(self.owner.with(|| mount_to(parent, button))));
     }
+}
+
+/// Leaves alone the start that `old` and `new` share, where a selection may begin or end.
+fn replace_ending(node: &Text, old: &str, new: &str) -> Result<(), JsValue> {
+    let shared = old.chars().zip(new.chars()).take_while(|(a, b)| a == b);
+    let (bytes, units) =
+        shared.fold((0, 0), |(bytes, units), (c, _)| (bytes + c.len_utf8(), units + c.len_utf16()));
+    node.replace_data(units as u32, node.length(), new.get(bytes..).unwrap_or_default())
 }
 
 impl Drawn {
