@@ -1,5 +1,6 @@
 // A report's sections, citations and doubts.
 
+import axe from "axe-core";
 import { expect, test } from "./harness/index.js";
 import { announce, deliver, KETTLES, QUOTED } from "./harness/report.js";
 
@@ -132,6 +133,17 @@ test.describe("a finished report", () => {
     await expect(page.getByTestId("passage")).toBeInViewport({ ratio: 0.99 });
     await expect(page.getByTestId("passage").locator("mark")).toBeInViewport();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  });
+
+  test("has nothing that axe-core finds serious, in either theme", async ({ page }) => {
+    await page.evaluate(axe.source);
+    await marker(page, "contradicted").click();
+    await page.getByText("Export", { exact: true }).press("Enter");
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+      const { violations } = await page.evaluate(() => window.axe.run(".report, .evidence"));
+      expect(violations.filter(({ impact }) => ["serious", "critical"].includes(impact))).toEqual([]);
+    }
   });
 
   test.describe("in a Chinese browser", () => {

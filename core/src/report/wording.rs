@@ -4,7 +4,7 @@ use crate::markdown::web_address;
 use crate::{Claim, Coverage, Document, Doubt, Language, Report, Verdict};
 
 /// Every verdict, from the firmest to the gravest.
-pub const VERDICTS: [Verdict; 6] = [
+const VERDICTS: [Verdict; 6] = [
     Verdict::Supported,
     Verdict::Located,
     Verdict::Inference,
@@ -28,6 +28,13 @@ pub fn label(verdict: Verdict, language: Language) -> &'static str {
         Verdict::Unsupported => language.pick("unsupported", "无依据"),
         Verdict::Contradicted => language.pick("contradicted", "与来源矛盾"),
     }
+}
+
+/// How many sentences have the verdict, such as "2 inferences".
+pub fn count(verdict: Verdict, count: usize, language: Language) -> String {
+    let plural = if verdict == Verdict::Inference && count != 1 { "s" } else { "" };
+    let label = label(verdict, language);
+    language.pick(format!("{count} {label}{plural}"), format!("{count} 句{label}"))
 }
 
 /// What the verdict means, in a sentence.

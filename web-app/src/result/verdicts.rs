@@ -26,7 +26,7 @@ pub fn VerdictLine(live: Live, report: NodeRef<Div>) -> impl IntoView {
     let count = |(verdict, count): (Verdict, usize)| {
         view! {
             <li class="verdict" data-kind=wording::name(verdict) title=wording::meaning(verdict, language())>
-                {format!("{count} {}", wording::label(verdict, language()))}
+                {wording::count(verdict, count, language())}
             </li>
         }
     };

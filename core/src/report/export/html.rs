@@ -37,8 +37,7 @@ pub(super) fn page(report: &Report) -> String {
 
 fn tally(report: &Report) -> Html {
     let counts = wording::tally(report).into_iter();
-    let counts =
-        counts.map(|(verdict, n)| format!("{n} {}", wording::label(verdict, report.language)));
+    let counts = counts.map(|(verdict, n)| wording::count(verdict, n, report.language));
     Html::new("p").class("tally").text(counts.collect::<Vec<_>>().join(" · "))
 }
 
