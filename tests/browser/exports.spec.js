@@ -36,7 +36,7 @@ test("Citation.js reads the RIS", async ({ page, backend }) => {
     {
       type: "article-journal",
       author: [
-        { family: "Dijk", "non-dropping-particle": "van", given: "Ada" },
+        { family: "van Dijk", given: "Ada" },
         { family: "Chen", given: "Bo" },
       ],
       issued: { "date-parts": [[2024, 3, 9]] },

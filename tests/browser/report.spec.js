@@ -16,9 +16,11 @@ test("sections stand in order, and a draft is marked as unchecked", async ({ pag
   await expect(sections.first().locator(".prose")).toHaveText("Fast. Faster");
   await expect(marker(page, "located")).toHaveText("1");
 
+  await marker(page, "located").focus();
   feed.send("section", { section: 1, content: KETTLES.sections[0] });
   await expect(sections.first()).not.toContainText("Draft");
   await expect(marker(page, "located")).toHaveText("2");
+  await expect(marker(page, "located")).toBeFocused();
 });
 
 test("what a stopped run left unfinished says so", async ({ page, backend }) => {

@@ -7,6 +7,8 @@ use footnote_core::Report;
 use footnote_core::internal::markdown::{Options, parse, text_of};
 use footnote_core::internal::report::export::{Format, file, plain};
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use crate::reports::{claim, report, seeded, source, tangled_text};
@@ -77,6 +79,11 @@ fn pandoc(bytes: &[u8], from: &str, to: &str) -> Option<String> {
     Some(String::from_utf8(output.stdout).unwrap())
 }
 
+/// How many nodes of a kind are in pandoc's JSON.
+fn count(tree: &str, kind: &str) -> usize {
+    tree.matches(&format!("\"t\":\"{kind}\"")).count()
+}
+
 #[track_caller]
 fn assert_holds(text: &str, parts: &[&str]) {
     for part in parts {
@@ -110,7 +117,7 @@ fn pandoc_finds_a_footnote_for_each_claim_and_source_text_stays_text() {
     for (format, reader) in readers {
         let bytes = file(&example(), format).bytes;
         let Some(tree) = pandoc(&bytes, reader, "json") else { return };
-        let count = |kind: &str| tree.matches(&format!("\"t\":\"{kind}\"")).count();
+        let count = |kind: &str| count(&tree, kind);
         assert_eq!(["Note", "Table", "CodeBlock"].map(count), [4, 2, 1], "{reader}");
         assert_eq!(["RawInline", "RawBlock", "Image", "Math"].map(count), [0; 4], "{reader}");
         assert_holds(
@@ -124,6 +131,28 @@ fn pandoc_finds_a_footnote_for_each_claim_and_source_text_stays_text() {
                 "This section is incomplete",
             ],
         );
+    }
+}
+
+#[test]
+fn no_text_gets_markup_or_a_broken_footnote_past_pandoc() {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut random_text = || tangled_text().new_tree(&mut runner).unwrap().current();
+    let (mut sections, mut sources) = (Vec::new(), Vec::new());
+    for id in 1..=150 {
+        let (markdown, words) = (random_text(), random_text());
+        let page = source(id, json!({"title": words, "text": words}));
+        let claims = [claim(&markdown, &markdown, "located", &[(&page, &words)])];
+        sections.push(json!({"heading": words, "markdown": markdown, "claims": claims}));
+        sources.push(page);
+    }
+    let report = report("", sections.into(), &sources.iter().collect::<Vec<_>>());
+
+    for (format, reader) in [(Format::Docx, "docx"), (Format::Markdown, "commonmark_x")] {
+        let Some(tree) = pandoc(&file(&report, format).bytes, reader, "json") else { return };
+        let tree = tree.replace(r#""RawInline","c":["html","<br>"]"#, "");
+        let counts = ["Note", "RawInline", "RawBlock", "Image"].map(|kind| count(&tree, kind));
+        assert_eq!(counts, [150, 0, 0, 0], "{reader}");
     }
 }
 

@@ -67,7 +67,13 @@ impl Canvas {
                 (
                     Some(Drawn::Element(old_name, old_attributes, old_children, element)),
                     Html::Element(name, attributes, children),
-                ) if *old_name == name && *old_attributes == attributes => {
+                ) if *old_name == name && can_become(name, old_attributes, &attributes) => {
+                    for ((_, old), (name, value)) in old_attributes.iter_mut().zip(attributes) {
+                        if *old != value {
+                            element.set_attribute(name, &value)?;
+                            *old = value;
+                        }
+                    }
                     self.patch(element, old_children, children)?;
                 }
                 (Some(old), html) => {
@@ -112,6 +118,15 @@ impl Canvas {
         let button = move || view! { <CopyButton text=move || code().unwrap_or_default() /> };
         self.buttons.push(Box::new(self.owner.with(|| mount_to(parent, button))));
     }
+}
+
+/// Whether an element can be kept, as a marker must be when its number changes under the focus.
+fn can_become(name: &str, old: &[(&str, String)], new: &[(&str, String)]) -> bool {
+    // A custom element reads its attributes once.
+    if name.contains('-') {
+        return old == new;
+    }
+    old.iter().map(|(name, _)| name).eq(new.iter().map(|(name, _)| name))
 }
 
 /// Leaves alone the start that `old` and `new` share, where a selection may begin or end.

@@ -102,6 +102,10 @@ impl Writer<'_> {
         for node in words {
             match node {
                 Node::Text(words) => push_escaped(words, text),
+                // Viewers differ on whether `$` and `|` can end a code span, and let its markup out.
+                Node::Code(code) if code.contains(['$', '|']) && code.contains(['<', '[']) => {
+                    push_escaped(code, text);
+                }
                 Node::Code(code) => {
                     let fence = fence(code, 1);
                     let pad = if code.contains('`') { " " } else { "" };
