@@ -33,6 +33,7 @@ function cutAtRandom(text, seed) {
 
 test("real reports end with the same DOM whole or in random pieces", async ({ page, backend }) => {
   test.skip(!process.env.FOOTNOTE_SHARED, "set FOOTNOTE_SHARED to test on real reports");
+  test.slow();
   const folder = join(process.env.FOOTNOTE_SHARED, "data/deep-research-bench/reports");
   const names = readdirSync(folder);
   expect(names).toHaveLength(12);
@@ -87,13 +88,13 @@ test("hostile Markdown runs no script and causes no request", async ({ page, bac
   const markdown = [
     `![picture](${bait})`,
     "[run](javascript:window.ran=1) [data](data:text/html,x) [here](#/watch)",
-    String.raw`$\includegraphics{${bait}}$ $\href{javascript:x}{y}$ $\ref{x}$`,
+    String.raw`$\includegraphics{${bait}}$ $\href{javascript:x}{y}$ $\ref{x}$ $$x\tag{1}\label{crash}$$`,
   ];
   const text = await answer(page, backend, [[...html, ...markdown].join("\n\n")]);
   await expect(text.locator("math").last()).toBeAttached();
 
   for (const line of html) await expect(text).toContainText(line);
-  await expect(text.locator("iframe, style, img, script")).toHaveCount(0);
+  await expect(text.locator("iframe, style, img, script, [id]")).toHaveCount(0);
   await expect(text.locator("[href]")).toHaveText(["picture"]);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   expect(requests).toEqual([]);
