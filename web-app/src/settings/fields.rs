@@ -127,7 +127,7 @@ impl Probe {
     /// The outcome is withdrawn when `subject` changes, since it no longer says anything.
     pub fn about(subject: Memo<String>) -> Self {
         let probe = Self { outcome: RwSignal::default(), running: StoredValue::default() };
-        Effect::watch(move || subject.track(), move |(), _, _| probe.cancel(), false);
+        Effect::watch(move || subject.get(), move |_, _, _| probe.cancel(), false);
         on_cleanup(move || probe.cancel());
         probe
     }

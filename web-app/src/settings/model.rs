@@ -148,7 +148,7 @@ fn Connection(editor: Editor) -> impl IntoView {
     let server = Memo::new(move |_| server_of(&model.read()));
     let listing = Probe::about(server);
     let testing = Probe::about(Memo::new(move |_| model.with(|m| server_of(m) + &m.name)));
-    Effect::watch(move || server.track(), move |(), _, _| listed.set(Vec::new()), false);
+    Effect::watch(move || server.get(), move |_, _, _| listed.set(Vec::new()), false);
     let list = move || {
         let request = async move {
             let models = list_models(&model.get_untracked(), &browser::ports()).await?;
@@ -287,8 +287,8 @@ fn Particulars(editor: Editor) -> impl IntoView {
             </div>
             <p class="hint">
                 {t(
-                    "“List models” fills in what the provider publishes. A local server is taken to have 4,096 tokens; set the window that you started it with.",
-                    "“列出模型”会填入服务商公布的数值。本地服务器默认按 4,096 个 token 计算，请填写启动时设定的窗口大小。",
+                    "“List models” fills in what the provider publishes. Ollama, LM Studio and llama.cpp are taken to hold 4,096 tokens; set the window that you started yours with.",
+                    "“列出模型”会填入服务商公布的数值。Ollama、LM Studio 和 llama.cpp 默认按 4,096 个 token 计算，请填写启动时设定的窗口大小。",
                 )}
             </p>
         </details>

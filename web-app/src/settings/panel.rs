@@ -1,5 +1,6 @@
 //! The settings dialog. It edits a draft, so that a half-typed address is never used.
 
+use footnote_core::internal::model::Preset;
 use footnote_core::internal::search::{KeyUse, info};
 use footnote_core::settings::{Settings, SettingsError};
 use leptos::prelude::*;
@@ -157,13 +158,16 @@ fn problem_with(settings: &Settings) -> Option<String> {
     if let Err(error) = settings.check() {
         return Some(error.describe_as(&label_of(&error, settings), language()));
     }
-    let keyless = settings.search.iter().find(|search| {
+    let models = [&settings.model].into_iter().chain(&settings.worker_model).filter_map(|model| {
+        let preset = Preset::at(model.address()).filter(|preset| !preset.key_page.is_empty())?;
+        Some((preset.name, &model.api_key))
+    });
+    let searches = settings.search.iter().filter_map(|search| {
         let info = info(search.service);
-        info.key == KeyUse::Required
-            && search.address() == info.base_url
-            && search.api_key.reveal().is_empty()
-    })?;
-    let name = info(keyless.service).name;
+        let needs_key = info.key == KeyUse::Required && search.address() == info.base_url;
+        needs_key.then_some((info.name, &search.api_key))
+    });
+    let (name, _) = models.chain(searches).find(|(_, key)| key.reveal().is_empty())?;
     Some(pick(format!("{name} needs an API key."), format!("{name} 需要 API 密钥。")))
 }
 
