@@ -1,5 +1,6 @@
 //! Sources, search and the citation agent.
 
+mod agent;
 mod drafts;
 mod faults;
 mod figures;
