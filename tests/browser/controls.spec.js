@@ -129,19 +129,14 @@ test("a clarifying question is answered in the question box", async ({ page, moc
 
 test("the effort changes the room that the model is given", async ({ page, mock }) => {
   await connect(page, mock);
-  const firstPrompts = [];
-  for (const effort of ["Brief", "Thorough"]) {
-    await page.getByRole("link", { name: "New conversation" }).click();
+  await mock.script({ tool: SUPERVISOR, hold: "never", times: 0 });
+  for (const [effort, rounds] of Object.entries({ Brief: 3, Thorough: 12 })) {
     await page.getByLabel("Effort").selectOption(effort);
-    await mock.script({ tool: SUPERVISOR, hold: "never" });
-    await ask(page, QUESTION);
-    await expect(page.getByTestId("thinking")).toContainText("Analysing the task…");
-    await expect.poll(async () => (await sentTo(mock, "model")).length).toBe(firstPrompts.length + 1);
-    firstPrompts.push(JSON.stringify((await sentTo(mock, "model")).at(-1).body));
+    const turn = await ask(page, QUESTION);
+    await expect.poll(() => everythingSent(mock)).toContain(`round 1 of at most ${rounds}.`);
+    await expect(turn.getByTestId("thinking")).toContainText("Analysing the task…");
     await page.getByTestId("stop").click();
   }
-  expect(firstPrompts[1]).toMatch(/\b12\b/);
-  expect(firstPrompts[0]).not.toMatch(/\b12\b/);
 });
 
 test("the chosen domains reach the search, and documents only makes none", async ({ page, mock }) => {
@@ -151,7 +146,7 @@ test("the chosen domains reach the search, and documents only makes none", async
   await page.keyboard.press("Escape");
   await expectState(await ask(page, "/search Alderwick prices"), /done|partial/);
   await toggle(page.getByTestId("task"));
-  await expect(page.getByTestId("tool-call").first()).toContainText("search_web");
+  await expect(page.getByTestId("tool-call").first()).toContainText("web_search");
   const searches = await sentTo(mock, "tavily");
   expect(JSON.stringify(searches[0].body)).toMatch(/spam\.example.*ads\.example/);
 

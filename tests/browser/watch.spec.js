@@ -56,6 +56,28 @@ test("another origin is contacted only after a click", async ({ page, backend })
   await expect(page.getByTestId("result")).toContainText("From afar.");
 });
 
+test("the address may be escaped wholly, in part or not at all", async ({ page, backend }) => {
+  const spellings = [encodeURIComponent, (url) => url.replaceAll(":", "%3A"), (url) => url];
+  for (const [place, spell] of spellings.entries()) {
+    const feed = backend.open().send("text_delta", { text: `Stream ${place}` });
+    await page.goto(`./#/watch?url=${spell(`${feed.url}?a=1&b=2`)}`);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText(`${feed.url}?a=1&b=2`);
+    await expect(page.getByTestId("result")).toHaveText(`Stream ${place}`);
+  }
+});
+
+test("a long outage is told, and watching goes on after it", async ({ page, backend, site }) => {
+  const feed = await backend.watch(page);
+  feed.send("text_delta", { text: "Before, " });
+  site.routes.set(feed.path, (_, response) => response.writeHead(503).end());
+  feed.cut();
+  await expect(page.getByText("out of reach")).toBeVisible();
+  site.routes.set(feed.path, feed.handle);
+  await expect(page.getByText("out of reach")).toHaveCount(0);
+  feed.send("text_delta", { text: "after." });
+  await expect(page.getByTestId("result")).toHaveText("Before, after.");
+});
+
 test("an address that is no stream gives a clear error", async ({ page, site }) => {
   await watch(page, "javascript:alert(1)");
   await expect(page.getByTestId("error")).toContainText("nothing to watch");

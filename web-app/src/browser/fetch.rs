@@ -26,6 +26,7 @@ struct Options<'a> {
     method: &'a str,
     headers: &'a [(String, String)],
     body: Option<&'a str>,
+    cache: &'a str,
     credentials: &'a str,
     redirect: &'a str,
     referrer_policy: &'a str,
@@ -49,6 +50,8 @@ pub async fn fetch(
         method: if body.is_some() { "POST" } else { "GET" },
         headers,
         body,
+        // A cached stream would be stale, and a cached search would outlast the tab.
+        cache: "no-store",
         credentials: "omit",
         // A redirect would carry a key to an address that the person never entered.
         redirect: "error",

@@ -109,23 +109,27 @@ fn Sources() -> impl IntoView {
             </label>
             {move || set_up.get().into_iter().map(service_box).collect_view()}
         </fieldset>
-        <label class="field">
-            <span>{t("Only these domains", "仅限这些域名")}</span>
-            <input
-                placeholder="who.int, nature.com"
-                spellcheck="false"
-                on:input=move |event| options.write().sources.include_domains = domains(&event_target_value(&event))
-            />
-        </label>
-        <label class="field">
-            <span>{t("Never these domains", "排除这些域名")}</span>
-            <input
-                placeholder="example.com"
-                spellcheck="false"
-                on:input=move |event| options.write().sources.exclude_domains = domains(&event_target_value(&event))
-            />
-        </label>
+        <Domains label=t("Only these domains", "仅限这些域名") list=|sources| &mut sources.include_domains />
+        <Domains label=t("Never these domains", "排除这些域名") list=|sources| &mut sources.exclude_domains />
         <p class="hint">{t("More search services can be added in Settings.", "可在设置中添加更多搜索服务。")}</p>
+    }
+}
+
+#[component]
+fn Domains(
+    #[prop(into)] label: TextProp,
+    list: fn(&mut SourceChoice) -> &mut Vec<String>,
+) -> impl IntoView {
+    let options = Session::get().options;
+    let store = move |event| {
+        options
+            .update(|options| *list(&mut options.sources) = domains(&event_target_value(&event)));
+    };
+    view! {
+        <label class="field">
+            <span>{move || label.get()}</span>
+            <input placeholder="example.org, example.com" spellcheck="false" on:input=store />
+        </label>
     }
 }
 

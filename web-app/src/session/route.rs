@@ -20,7 +20,8 @@ impl Route {
         let Some(query) = hash.strip_prefix("#/watch") else { return Self::Blank };
         // All the rest is the address, so that one with its own `&` need not be escaped.
         let url = query.split_once("url=").map_or("", |(_, url)| url);
-        let unescaped = (!url.contains('/')).then(|| js_sys::decode_uri_component(url).ok());
+        let is_escaped = !url.contains("://");
+        let unescaped = is_escaped.then(|| js_sys::decode_uri_component(url).ok());
         Self::Watch(unescaped.flatten().map_or_else(|| url.to_owned(), String::from))
     }
 

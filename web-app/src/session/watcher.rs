@@ -76,8 +76,8 @@ impl Watcher {
             if fruitless_tries > 0 && self.turn.live.peek(|view| view.error.is_some()) {
                 return Err(Failure::new(FailureKind::Interrupted, ""));
             }
-            if fruitless_tries >= QUIET_TRIES {
-                if self.events == 0 && !connected {
+            if fruitless_tries >= QUIET_TRIES && !connected {
+                if self.events == 0 {
                     return Err(Failure::new(FailureKind::Unreachable, ""));
                 }
                 self.turn.is_cut_off.set(true);
@@ -106,6 +106,7 @@ impl Watcher {
     }
 
     async fn read(&mut self, mut response: HttpResponse) -> Result<(), Failure> {
+        self.turn.is_cut_off.set(false);
         while !self.is_done {
             let next = select(response.body.next(), browser::sleep(SILENCE_MS)).await;
             let Either::Left((Some(Ok(bytes)), _)) = next else { break };
@@ -123,9 +124,6 @@ impl Watcher {
         }
         self.is_done = matches!(envelope.event, Event::Done { .. });
         self.events += 1;
-        if self.turn.is_cut_off.get_untracked() {
-            self.turn.is_cut_off.set(false);
-        }
         self.turn.live.apply(envelope);
     }
 }
