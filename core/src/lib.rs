@@ -22,6 +22,7 @@ mod report;
 mod run;
 mod search;
 mod service;
+mod storage;
 mod time;
 mod tools;
 
@@ -62,6 +63,10 @@ pub mod internal {
 
     pub mod service {
         pub use crate::service::*;
+    }
+
+    pub mod storage {
+        pub use crate::storage::*;
     }
 
     pub mod view {

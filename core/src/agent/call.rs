@@ -136,12 +136,15 @@ impl StepContext {
         }
     }
 
-    /// Stops the run for the person to mend `failure`. With no work to keep, it simply fails.
+    /// Stops the run for the person to mend `failure`. With no work to keep, it simply fails,
+    /// unless all that it needs is the network back.
     pub fn suspend(&self, failure: Failure) -> Suspended {
         self.log().decide(|state| {
             let has_work = state.tree.tasks().next().is_some() || state.manuscript.is_some();
             match state.status() {
-                RunStatus::Running if has_work => vec![Update::Paused(Some(failure))],
+                RunStatus::Running if has_work || failure.kind == FailureKind::Offline => {
+                    vec![Update::Paused(Some(failure))]
+                }
                 RunStatus::Running => schedule::finish(state, RunStatus::Failed, Some(failure)),
                 _ => Vec::new(),
             }

@@ -8,7 +8,7 @@ use std::task::{Context, Poll};
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 
-use super::call::{StepContext, StepResult};
+use super::call::{StepContext, StepResult, Suspended};
 use super::schedule::{self, Step};
 use super::{Agent, Run, author, route, supervisor, worker};
 use crate::event::RunStatus;
@@ -88,6 +88,11 @@ impl Drop for Driver<'_> {
 }
 
 async fn take(step: Step, context: StepContext) -> StepResult {
+    // Nothing is paid for on the strength of a decision that a crash could still undo.
+    context.log().stored().await;
+    if context.log().read(RunState::status) != RunStatus::Running {
+        return Err(Suspended);
+    }
     match step {
         Step::Route => route::route(&context).await,
         Step::Answer => route::answer(&context).await,

@@ -38,7 +38,7 @@ pub struct Exchange {
 }
 
 impl Run {
-    pub(super) fn new(records: Vec<Record>, clock: Rc<dyn Clock>) -> Self {
+    pub(crate) fn new(records: Vec<Record>, clock: Rc<dyn Clock>) -> Self {
         Self(Rc::new(Shared {
             log: Log::new(records, clock),
             driver: RefCell::default(),
@@ -79,7 +79,13 @@ impl Run {
         self.0.exchanges.borrow().get(&id).cloned()
     }
 
-    pub(super) fn log(&self) -> &Log {
+    /// Pauses a run whose program ended under it.
+    pub(crate) fn interrupt(&self) {
+        self.log().decide(command::interrupt);
+        self.log().seal();
+    }
+
+    pub(crate) fn log(&self) -> &Log {
         &self.0.log
     }
 }

@@ -110,7 +110,6 @@ pub fn records(run: &Run) -> Vec<Record> {
 /// The run that a log describes, paused unless it had ended or was waiting.
 pub fn restore(records: Vec<Record>, ports: &Ports) -> Run {
     let run = Run::new(records, ports.clock.clone());
-    run.log().decide(command::interrupt);
-    run.log().seal();
+    run.interrupt();
     run
 }

@@ -93,7 +93,7 @@ pub async fn use_tool(context: &StepContext, task: TaskId, id: u32) -> StepResul
     match &result.failure {
         // The call stays open, and is made again once the person has mended the cause.
         Some(failure)
-            if tool != Tool::Read
+            if (tool != Tool::Read || failure.kind == FailureKind::Offline)
                 && failure.needs_person()
                 && failure.kind != FailureKind::Unreachable =>
         {

@@ -65,7 +65,7 @@ pub struct Ledger {
 impl Ledger {
     pub(super) fn tick(&mut self, at_ms: u64, working: bool) {
         if working && self.last_ms > 0 {
-            self.worked_ms += at_ms.saturating_sub(self.last_ms);
+            self.worked_ms = self.worked_ms.saturating_add(at_ms.saturating_sub(self.last_ms));
         }
         self.last_ms = at_ms;
     }
@@ -134,7 +134,8 @@ impl Budget<'_> {
         if let Some(limit) = limits.max_model_calls.filter(|_| self.calls_left(purpose) == 0) {
             return self.refuse(limit, "model calls", "次模型调用");
         }
-        let minutes = (ledger.worked_ms + now_ms.saturating_sub(ledger.last_ms)) as f64 / 60_000.0;
+        let minutes = ledger.worked_ms.saturating_add(now_ms.saturating_sub(ledger.last_ms)) as f64
+            / 60_000.0;
         if let Some(limit) = limits.max_minutes.filter(|limit| minutes >= limit * share) {
             return self.refuse(limit, "minutes", "分钟");
         }

@@ -12,7 +12,7 @@ use crate::event::Envelope;
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// Each with the time at which it was committed.
-    updates: Vec<(u64, Update)>,
+    pub(crate) updates: Vec<(u64, Update)>,
 }
 
 /// The only way to change a run.
@@ -57,11 +57,13 @@ impl Journal {
         self.open.updates.push((at_ms, update));
     }
 
-    /// Ends the open record.
-    pub fn seal(&mut self) {
-        if !self.open.updates.is_empty() {
-            self.records.push(std::mem::take(&mut self.open));
+    /// Ends the open record, and returns it unless it is empty.
+    pub fn seal(&mut self) -> Option<&Record> {
+        if self.open.updates.is_empty() {
+            return None;
         }
+        self.records.push(std::mem::take(&mut self.open));
+        self.records.last()
     }
 
     /// Announces text as a model writes it. It is not logged.

@@ -20,7 +20,7 @@ mod worker;
 pub use budget::{Admission, Budget, Charge, Prices};
 pub use feed::Sink;
 pub use journal::Record;
-pub use log::Log;
+pub use log::{Log, Recorder};
 pub use manuscript::{Manuscript, Part, Progress, Role};
 pub use question::{Effort, Question, SourceChoice};
 pub use state::{EarlierTurn, Note, RunState};
