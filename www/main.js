@@ -19,4 +19,6 @@ addEventListener("error", ({ error }) => {
   if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) showCrash(error);
 });
 
+document.getElementById("crash-reload")?.addEventListener("click", () => location.reload());
+
 start().catch(showCrash);

@@ -43,6 +43,11 @@ async function tour(page, check) {
   await toggle(page.getByTestId("task").first());
   await toggle(page.getByTestId("tool-call").first());
   await inDialog("Trace");
+  const drawer = page.getByRole("button", { name: "Conversations and library" });
+  const hasDrawer = await drawer.isVisible();
+  if (hasDrawer) await drawer.click();
+  await inDialog("Storage and backup");
+  if (hasDrawer) await page.getByRole("button", { name: "Close the sidebar" }).click();
   await page.getByTestId("citation").first().click();
   await expect(page.getByTestId("passage")).toBeVisible();
   await check(page);

@@ -66,8 +66,8 @@ test("the address names the open conversation, and a run goes on behind another"
   await page.goto(first);
   await expect(page.getByTestId("turn")).toContainText("three companies");
   await expect(page.getByTestId("citation").first()).toBeAttached();
-  await page.reload();
-  await expect(page.getByText("That conversation is gone")).toBeVisible();
+  await page.goto("./#/c/unknown");
+  await expect(page.getByText("That conversation is not in this browser")).toBeVisible();
 });
 
 test("a running conversation can be deleted", async ({ page }) => {

@@ -9,12 +9,14 @@ use crate::frame::{Sidebar, Stage, Topbar};
 use crate::i18n::pick;
 use crate::session::Session;
 use crate::settings;
+use crate::storage::{StorageNotices, StoragePanel};
 
 #[component]
 pub fn App() -> impl IntoView {
     let session = Session::provide(settings::provide());
     evidence::provide();
     let settings_open = RwSignal::new(false);
+    let storage_open = RwSignal::new(false);
     // Only on narrow screens, where the sidebar is a drawer.
     let sidebar_open = RwSignal::new(false);
 
@@ -25,14 +27,14 @@ pub fn App() -> impl IntoView {
         session.refusal.set(None);
     });
     Effect::new(move || {
-        let title = session.open.get().map(|open| format!("{} · ", open.title.get_value()));
+        let title = session.open.get().map(|open| format!("{} · ", open.title()));
         document().set_title(&format!("{}Footnote", title.unwrap_or_default()));
         if let Some(root) = document().document_element() {
             root.set_attribute("lang", pick("en", "zh-Hans")).ok();
         }
     });
     window_event_listener(ev::beforeunload, move |event| {
-        if session.has_costly_run() {
+        if session.would_lose_work() {
             event.prevent_default();
         }
     });
@@ -40,13 +42,15 @@ pub fn App() -> impl IntoView {
 
     view! {
         <div class="app" class:dropping=is_dropping>
-            <Sidebar open=sidebar_open />
+            <Sidebar open=sidebar_open storage_open />
             <main class="stage">
                 <Topbar sidebar_open settings_open />
+                <StorageNotices />
                 <Stage settings_open />
                 <Composer />
             </main>
             <settings::SettingsPanel open=settings_open />
+            <StoragePanel open=storage_open />
             <evidence::EvidencePane />
         </div>
     }

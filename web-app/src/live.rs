@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use footnote_core::Failure;
 use footnote_core::event::Envelope;
 use footnote_core::internal::view::{Part, View};
+use futures::{FutureExt, Stream, StreamExt};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
 use crate::browser;
 
@@ -46,6 +48,19 @@ impl Live {
     pub fn apply(self, envelope: Envelope) {
         self.change(|view| view.apply(&envelope.event, browser::now_ms()));
         self.events.update_value(|events| events.push(envelope));
+    }
+
+    /// Takes in the events so far at once, so that a stored run never looks as if it were
+    /// running, and later ones as they come.
+    pub fn follow(self, mut events: impl Stream<Item = Envelope> + Unpin + 'static) {
+        while let Some(Some(envelope)) = events.next().now_or_never() {
+            self.apply(envelope);
+        }
+        spawn_local(async move {
+            while let Some(envelope) = events.next().await {
+                self.apply(envelope);
+            }
+        });
     }
 
     /// Ends a run whose events will not end it.

@@ -12,6 +12,7 @@ mod live;
 mod result;
 mod session;
 mod settings;
+mod storage;
 mod widgets;
 
 fn main() {

@@ -56,6 +56,13 @@ pub fn recall(name: &str) -> Option<String> {
     window().local_storage().ok()??.get_item(&format!("footnote.{name}")).ok()?
 }
 
+/// Removes a preference.
+pub fn forget(name: &str) {
+    if let Ok(Some(storage)) = window().local_storage() {
+        storage.remove_item(&format!("footnote.{name}")).ok();
+    }
+}
+
 /// Hands a panic's message to `main.js`, which still works afterwards.
 pub fn report_panics() {
     std::panic::set_hook(Box::new(|panic| {

@@ -9,8 +9,8 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use crate::i18n::{language, pick, t};
-use crate::session::{Refusal, Session, Turn};
+use crate::i18n::{pick, t};
+use crate::session::{Session, Turn};
 use crate::widgets::{Icon, icon};
 use commands::CommandMenu;
 use options::Options;
@@ -45,14 +45,7 @@ pub fn Composer() -> impl IntoView {
         None => pick("Ask a question, or type / for commands", "提个问题，或输入 / 查看命令"),
     };
     let refusal = move || {
-        let text = match session.refusal.get()? {
-            Refusal::Question(failure) => failure.describe(language()),
-            Refusal::Command => pick(
-                "The run cannot take that just now. Wait for it to go on, or stop it.",
-                "当前的运行暂时无法接受此操作。请等待，或先停止。",
-            )
-            .to_owned(),
-        };
+        let text = session.refusal.get()?.describe();
         Some(view! { <p class="notice warn" role="alert">{text}</p> })
     };
 
@@ -121,7 +114,7 @@ fn RunButtons(turn: Turn) -> impl IntoView {
         <button
             class="button"
             hidden=move || turn.run().is_none() || turn.status() == RunStatus::Waiting
-            on:click=move |_| _ = session.send(turn, toggle().0)
+            on:click=move |_| session.send(turn, toggle().0)
         >
             {move || icon(toggle().1)}
             {move || toggle().2}

@@ -62,7 +62,7 @@ pub fn PlanEditor(turn: Turn) -> impl IntoView {
                 <button
                     class="button primary"
                     disabled=move || edited().is_empty()
-                    on:click=move |_| _ = session.send(turn, Command::Approve(edited()))
+                    on:click=move |_| session.send(turn, Command::Approve(edited()))
                 >
                     {t("Approve and start", "确认并开始")}
                 </button>

@@ -172,7 +172,7 @@ fn TaskAction(turn: Turn, parent: Option<usize>, place: usize, task: Memo<Task>)
             _ => return None,
         };
         Some(view! {
-            <button class="button quiet small" on:click=move |_| _ = session.send(turn, command.clone())>
+            <button class="button quiet small" on:click=move |_| session.send(turn, command.clone())>
                 {icon(shape)}
                 {words}
             </button>

@@ -26,7 +26,7 @@ pub fn TurnView(turn: Turn, settings_open: RwSignal<bool>) -> impl IntoView {
         }
         _ => turn.run().map(|_| view! { <PlanEditor turn /> }.into_any()),
     };
-    let revise = turn.run().map(|_| Callback::new(move |command| _ = session.send(turn, command)));
+    let revise = turn.run().map(|_| Callback::new(move |command| session.send(turn, command)));
     view! {
         <article class="turn" data-testid="turn" data-state=move || status_name(turn.status())>
             <h1 class="question">{turn.question.get_value()}</h1>
@@ -103,6 +103,9 @@ fn Trouble(turn: Turn, settings_open: RwSignal<bool>) -> impl IntoView {
         let words = match turn.status() {
             _ if turn.is_cut_off.get() => {
                 t("The server is out of reach. Still trying…", "暂时连不上服务器，仍在重试…")
+            }
+            RunStatus::Paused if turn.awaits_network.get() => {
+                t("It will go on by itself when the network is back.", "网络恢复后将自动继续。")
             }
             RunStatus::Cancelled => {
                 t("Stopped. What is shown may be unfinished.", "已停止。显示的内容可能不完整。")

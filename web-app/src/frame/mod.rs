@@ -1,6 +1,7 @@
 //! What surrounds a conversation.
 
 mod follow;
+mod history;
 mod sidebar;
 mod stage;
 mod topbar;

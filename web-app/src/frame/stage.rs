@@ -23,6 +23,7 @@ pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
         None => {
             let content = match session.route.get() {
                 Route::Watch(typed) => view! { <WatchGate typed /> }.into_any(),
+                Route::Conversation(_) if !session.has_history.get() => ().into_any(),
                 route => {
                     view! { <Welcome is_lost=route != Route::Blank settings_open /> }.into_any()
                 }

@@ -19,8 +19,8 @@ pub fn Welcome(is_lost: bool, settings_open: RwSignal<bool>) -> impl IntoView {
         <section class="welcome">
             <p class="notice warn" hidden=!is_lost>
                 {t(
-                    "That conversation is gone: conversations last only until the tab is closed or reloaded.",
-                    "该对话已不存在：对话只保留到标签页关闭或刷新为止。",
+                    "That conversation is not in this browser. It was deleted, or it is stored somewhere else.",
+                    "此浏览器中没有该对话。它可能已被删除，或保存在别处。",
                 )}
             </p>
             <h1>{t("Research you can check", "经得起核对的研究")} <sup aria-hidden="true">"1"</sup></h1>

@@ -18,6 +18,14 @@ use web_sys::{File, FileList, TextDecoder, TextDecoderOptions};
 
 pub use panel::LibraryPanel;
 
+use crate::browser;
+use crate::storage::{Storage, fresh_id};
+
+/// Set while the person wants the samples with a real model.
+const SAMPLES: &str = "samples";
+/// The longest that indexing stored documents goes without a break.
+const BUSY_MS: u64 = 30;
+
 /// The library, and how each file that was offered to it fared.
 #[derive(Clone, Copy)]
 pub struct Library {
@@ -25,10 +33,15 @@ pub struct Library {
     /// The fictional samples, while they are in the library.
     samples: RwSignal<Vec<DocumentId>>,
     documents: StoredValue<Rc<MemoryLibrary>, LocalStorage>,
+    is_loaded: StoredValue<bool>,
+    is_demo: Memo<bool>,
+    storage: Storage,
 }
 
 #[derive(Clone)]
 struct Entry {
+    /// What it is stored under, once it is ready.
+    id: String,
     name: String,
     state: ArcRwSignal<State>,
 }
@@ -40,18 +53,77 @@ enum State {
     Refused(FileProblem),
     /// The browser could not read it: it is a folder, or it has gone.
     Unreadable,
+    /// Its stored copy is.
+    Damaged,
+}
+
+impl Entry {
+    fn new(name: String, id: String) -> Self {
+        Self { id, name, state: ArcRwSignal::new(State::Reading) }
+    }
+}
+
+impl From<Result<DocumentId, FileProblem>> for State {
+    fn from(added: Result<DocumentId, FileProblem>) -> Self {
+        added.map_or_else(Self::Refused, Self::Ready)
+    }
 }
 
 impl Library {
-    pub fn new(is_demo: Memo<bool>) -> Self {
+    pub fn new(is_demo: Memo<bool>, storage: Storage) -> Self {
         let library = Self {
             entries: RwSignal::default(),
             samples: RwSignal::default(),
             documents: StoredValue::new_local(Rc::default()),
+            is_loaded: StoredValue::default(),
+            is_demo,
+            storage,
         };
         // Fiction must not slip into real research unasked.
-        Effect::new(move || library.use_samples(is_demo.get()));
+        Effect::new(move |earlier: Option<()>| {
+            let was_chosen = earlier.is_none() && browser::recall(SAMPLES).is_some();
+            library.use_samples(is_demo.get() || was_chosen);
+        });
+        spawn_local(async move {
+            library.read_stored().await;
+            library.is_loaded.set_value(true);
+        });
         library
+    }
+
+    /// Whether the documents of earlier visits have been indexed.
+    pub fn is_loaded(self) -> bool {
+        self.is_loaded.get_value()
+    }
+
+    /// Makes the library hold what is stored, which another tab or an import may have changed.
+    pub async fn read_stored(self) {
+        let Some(mut stored) = self.storage.checked(self.storage.archive().documents().await)
+        else {
+            return;
+        };
+        for entry in self.entries.get_untracked() {
+            let known = stored.iter().position(|(id, _)| *id == entry.id);
+            let is_gone = known.map(|known| stored.remove(known)).is_none();
+            if is_gone && matches!(entry.state.get_untracked(), State::Ready(_) | State::Damaged) {
+                self.unlist(&entry);
+            }
+        }
+        let listed = stored.into_iter().map(|(id, document)| {
+            let name = document.as_ref().map(|each| each.file_name.as_ref().unwrap_or(&each.title));
+            (Entry::new(name.unwrap_or(&id).clone(), id), document)
+        });
+        let queue: Vec<_> = listed.collect();
+        self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
+        let mut rested_ms = browser::now_ms();
+        for (entry, document) in queue {
+            let added = document.map(|document| self.port().add(document));
+            entry.state.set(added.map_or(State::Damaged, State::from));
+            if browser::now_ms() > rested_ms + BUSY_MS {
+                browser::sleep(0).await;
+                rested_ms = browser::now_ms();
+            }
+        }
     }
 
     /// The library as the agent sees it.
@@ -62,18 +134,16 @@ impl Library {
     /// Reads files, one at a time, so that the page stays responsive.
     pub fn add(self, files: &FileList) {
         let files = (0..files.length()).filter_map(|index| files.get(index));
-        let entry =
-            |file: &File| Entry { name: file.name(), state: ArcRwSignal::new(State::Reading) };
-        let queue: Vec<_> = files.map(|file| (entry(&file), file)).collect();
+        let queue: Vec<_> = files.map(|file| (Entry::new(file.name(), fresh_id()), file)).collect();
         self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
         spawn_local(async move {
             for (entry, file) in queue {
-                entry.state.set(self.read(&file).await);
+                entry.state.set(self.read(&file, &entry.id).await);
             }
         });
     }
 
-    async fn read(self, file: &File) -> State {
+    async fn read(self, file: &File, id: &str) -> State {
         if file.size() > MAX_FILE_BYTES as f64 {
             return State::Refused(FileProblem::TooLarge);
         }
@@ -81,11 +151,20 @@ impl Library {
             return State::Unreadable;
         };
         decode(&file.name(), &Uint8Array::new(&buffer).to_vec())
-            .and_then(|document| self.port().add(document))
-            .map_or_else(State::Refused, State::Ready)
+            .and_then(|document| {
+                let added = self.port().add(document.clone())?;
+                self.storage.archive().put_document(id, &document);
+                Ok(added)
+            })
+            .into()
     }
 
     fn remove(self, entry: &Entry) {
+        self.storage.archive().delete_document(&entry.id);
+        self.unlist(entry);
+    }
+
+    fn unlist(self, entry: &Entry) {
         if let State::Ready(id) = entry.state.get_untracked() {
             self.port().remove(id);
         }
@@ -98,6 +177,11 @@ impl Library {
 
     /// Puts the fictional samples in the library, or takes them out.
     pub fn use_samples(self, wanted: bool) {
+        if wanted && !self.is_demo.get_untracked() {
+            browser::remember(SAMPLES, "on");
+        } else {
+            browser::forget(SAMPLES);
+        }
         let library = self.port();
         self.samples.update(|samples| {
             if !wanted {

@@ -54,12 +54,19 @@ fn DocumentRow(library: Library, entry: Entry) -> impl IntoView {
     let look = move || match *state.read() {
         State::Reading => ("reading", view! { <span class="spinner"></span> }.into_any()),
         State::Ready(_) => ("ready", icon(Icon::File).into_any()),
-        State::Refused(_) | State::Unreadable => ("failed", icon(Icon::Alert).into_any()),
+        State::Refused(_) | State::Unreadable | State::Damaged => {
+            ("failed", icon(Icon::Alert).into_any())
+        }
     };
     let note = move || match &*state.read() {
         State::Reading => pick("Reading…", "正在读取…").to_owned(),
         State::Ready(_) => String::new(),
         State::Refused(problem) => problem.describe(language()),
+        State::Damaged => pick(
+            "This stored document is damaged. Remove it, and add the file again.",
+            "这份已保存的文档已损坏。请将其移除后重新添加。",
+        )
+        .to_owned(),
         State::Unreadable => pick(
             "This could not be read. If it is a folder, add the files inside it.",
             "无法读取。如果这是文件夹，请添加其中的文件。",

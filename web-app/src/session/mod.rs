@@ -1,22 +1,29 @@
 //! What the page holds while it is open: the conversations, and the agent that serves them.
 
+mod control;
 mod conversation;
+mod draft;
+mod history;
+mod refusal;
 mod route;
 mod watcher;
 
 use footnote_core::event::{RunStatus, Waiting};
+use footnote_core::internal::storage::{Author, Heading};
 use footnote_core::settings::{Protocol, Settings};
-use footnote_core::{Agent, Command, Failure, Question, Run};
-use futures::StreamExt;
+use footnote_core::{Agent, Command, Question};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+pub use control::Control;
 pub use conversation::{Conversation, Turn};
+pub use refusal::Refusal;
 pub use route::Route;
 pub use watcher::WatchAddress;
 
 use crate::browser;
 use crate::library::Library;
+use crate::storage::{self, Storage};
 
 /// The page's state. Components read its signals and call its methods.
 #[derive(Clone, Copy)]
@@ -24,6 +31,8 @@ pub struct Session {
     pub route: RwSignal<Route>,
     /// Newest first.
     pub conversations: RwSignal<Vec<Conversation>>,
+    /// Whether the stored conversations have been listed.
+    pub has_history: RwSignal<bool>,
     /// The conversation that the address names.
     pub open: Memo<Option<Conversation>>,
     pub settings: RwSignal<Settings>,
@@ -31,17 +40,11 @@ pub struct Session {
     /// The next question's effort, sources and so on. Its text is not used.
     pub options: RwSignal<Question>,
     pub library: Library,
+    pub storage: Storage,
     /// Why the person's last action had no effect.
     pub refusal: RwSignal<Option<Refusal>>,
     blank_draft: RwSignal<String>,
     owner: StoredValue<Owner>,
-}
-
-#[derive(Clone)]
-pub enum Refusal {
-    Question(Failure),
-    /// The run is not in a state to take that command.
-    Command,
 }
 
 impl Session {
@@ -55,9 +58,11 @@ impl Session {
         });
         let conversations = RwSignal::new(Vec::<Conversation>::new());
         let is_demo = Memo::new(move |_| settings.read().model.protocol == Protocol::Demo);
+        let storage = Storage::new();
         let session = Self {
             route,
             conversations,
+            has_history: RwSignal::default(),
             open: Memo::new(move |_| {
                 let route = route.get();
                 conversations.read().iter().copied().find(|each| each.route() == route)
@@ -65,11 +70,18 @@ impl Session {
             settings,
             is_demo,
             options: RwSignal::default(),
-            library: Library::new(is_demo),
+            library: Library::new(is_demo, storage),
+            storage,
             refusal: RwSignal::default(),
             blank_draft: RwSignal::default(),
             owner: StoredValue::new(Owner::current().unwrap_or_default()),
         };
+        draft::keep(session.blank_draft, "new");
+        storage.listen(move |news| session.hear(news));
+        spawn_local(session.read_history());
+        Effect::new(move || {
+            session.open.get().inspect(|&open| untrack(|| session.attend(open, false)));
+        });
         provide_context(session);
         session
     }
@@ -97,105 +109,137 @@ impl Session {
     /// Sends what is typed: an answer or guidance to the active run, or else a new question.
     pub fn submit(self) {
         let draft = self.draft();
-        let text = draft.get_untracked().trim().to_owned();
-        if text.is_empty() {
+        let typed = draft.get_untracked();
+        if typed.trim().is_empty() {
             return;
         }
-        let accepted = match self.active_turn().filter(|turn| turn.run().is_some()) {
-            Some(turn) => match turn.waiting() {
-                Some(Waiting::Answer(_)) => self.send(turn, Command::Answer(text)),
-                _ => self.send(turn, Command::Steer(text)),
-            },
-            None => self.ask(text),
-        };
-        if accepted {
-            draft.set(String::new());
-        }
-    }
-
-    /// Starts a run, and says whether the question was taken.
-    pub fn ask(self, text: String) -> bool {
-        let mut question = self.options.get_untracked();
-        question.text.clone_from(&text);
-        let open =
-            self.open.get_untracked().filter(|open| !matches!(open.route(), Route::Watch(_)));
-        let earlier = open.and_then(|open| open.turns.read_untracked().last()?.run());
-        let asked = self.agent().ask(question, earlier.as_ref());
-        self.refusal.set(asked.as_ref().err().cloned().map(Refusal::Question));
-        let Ok(run) = asked else { return false };
-
-        let conversation = open.unwrap_or_else(|| self.begin(Route::fresh(), &text));
-        let turn = conversation.add_turn(&text, Some(run.clone()));
-        let mut events = run.events_after(0);
-        spawn_local(async move {
-            while let Some(envelope) = events.next().await {
-                let before = turn.live.peek(|view| view.status);
-                turn.live.apply(envelope);
-                let after = turn.live.peek(|view| view.status);
-                if after != before && after == RunStatus::Failed {
-                    conversation.restore_draft(&text);
-                }
+        draft.set(String::new());
+        self.with_control(self.route.get_untracked(), move |open| {
+            let said = open.and_then(|open| self.say(open, typed.trim().to_owned()));
+            if said.is_err() {
+                draft::restore(draft, typed);
             }
+            self.refusal.set(said.err());
         });
-        self.drive(turn, run);
-        true
     }
 
-    /// Gives a turn's run a command, and says whether it applied.
-    pub fn send(self, turn: Turn, command: Command) -> bool {
-        let Some(run) = turn.run() else { return false };
-        let applied = run.send(command);
-        self.refusal.set((!applied).then_some(Refusal::Command));
-        if applied {
-            self.drive(turn, run);
-        }
-        applied
+    /// Starts a run in a new conversation.
+    pub fn ask(self, text: String) {
+        self.with_control(Route::Blank, move |_| self.refusal.set(self.start(None, &text).err()));
+    }
+
+    /// Gives a turn's run a command.
+    pub fn send(self, turn: Turn, command: Command) {
+        self.with_control(turn.conversation.route(), move |open| {
+            self.refusal.set(open.and_then(|_| self.command(turn, command)).err());
+        });
     }
 
     pub fn stop(self, turn: Turn) {
         match turn.run() {
-            Some(_) => drop(self.send(turn, Command::Stop)),
+            Some(_) => self.send(turn, Command::Stop),
             None => turn.stop_watching(),
         }
     }
 
     /// Shows another backend's events as a conversation.
     pub fn watch(self, address: WatchAddress) {
-        let conversation = self.begin(Route::Watch(address.typed.clone()), &address.url);
+        let (title, updated_ms) = (address.url.clone(), browser::now_ms());
+        let heading = Heading { title, updated_ms, ..Heading::default() };
+        let conversation = self.begin(Route::Watch(address.typed), heading);
         conversation.add_turn(&address.url, None).watch(address.url);
     }
 
-    pub fn delete(self, conversation: Conversation) {
-        let turns = conversation.turns.get_untracked();
-        turns.into_iter().filter(|turn| !turn.status().is_final()).for_each(|turn| self.stop(turn));
-        if self.open.get_untracked() == Some(conversation) {
-            self.go(Route::Blank);
+    /// Whether closing the tab would cut off a real model's calls, or lose what is not stored.
+    pub fn would_lose_work(self) -> bool {
+        let is_costly = |each: Conversation| {
+            each.control.get() == Control::Holding
+                && each.is_running()
+                && each.active_turn().is_some_and(|turn| turn.is_by(Author::Model))
+        };
+        let is_working = self.conversations.get().into_iter().any(is_costly);
+        !self.storage.is_forgotten() && (is_working || self.storage.has_unsaved_work())
+    }
+
+    fn say(self, open: Option<Conversation>, text: String) -> Result<(), Refusal> {
+        match untrack(|| open?.active_turn().map(|turn| (turn, turn.waiting()))) {
+            Some((turn, Some(Waiting::Answer(_)))) => self.command(turn, Command::Answer(text)),
+            Some((turn, _)) => self.command(turn, Command::Steer(text)),
+            None => self.start(open, &text),
         }
-        self.conversations.update(|all| all.retain(|each| *each != conversation));
-        // Its components go first.
-        set_timeout(move || conversation.dispose(), std::time::Duration::ZERO);
     }
 
-    /// Whether closing the tab would cut off work that a real model is doing.
-    pub fn has_costly_run(self) -> bool {
-        let mut active = self.conversations.get().into_iter().filter_map(Conversation::active_turn);
-        active.any(|turn| turn.run().is_some() && !turn.is_demo.get())
+    fn start(self, open: Option<Conversation>, text: &str) -> Result<(), Refusal> {
+        let mut question = self.options.get_untracked();
+        text.clone_into(&mut question.text);
+        let earlier = open.and_then(|open| open.turns.read_untracked().last()?.run());
+        let run = self.agent().ask(question, earlier.as_ref()).map_err(Refusal::Question)?;
+
+        let fresh = || self.begin(Route::Conversation(storage::fresh_id()), Heading::default());
+        let conversation = open.unwrap_or_else(fresh);
+        let thread = conversation.thread.get_value().ok_or(Refusal::Unreadable)?;
+        let stored = thread.add(text, run, self.author(), &mut conversation.heading.write());
+        self.sort();
+        self.drive(conversation.add_turn(text, Some(stored)));
+        Ok(())
     }
 
-    fn begin(self, route: Route, title: &str) -> Conversation {
-        let owner = self.owner.with_value(Owner::child);
-        let conversation = Conversation::new(owner, route.clone(), title);
-        self.conversations.update(|all| all.insert(0, conversation));
-        self.go(route);
-        conversation
-    }
-
-    fn drive(self, turn: Turn, run: Run) {
-        if self.is_demo.get_untracked() && run.status() == RunStatus::Running {
-            turn.is_demo.set(true);
+    /// This tab must hold the turn's conversation.
+    fn command(self, turn: Turn, command: Command) -> Result<(), Refusal> {
+        let run = turn.run().ok_or(Refusal::Command)?;
+        // The demo's sentences must never finish what a model began.
+        let lacks_model = self.author() == Author::Demo && turn.is_by(Author::Model);
+        if lacks_model && !matches!(command, Command::Stop | Command::Pause) {
+            return Err(Refusal::NeedsModel);
         }
-        let agent = self.agent();
-        spawn_local(async move { agent.drive(&run).await });
+        if !run.send(command) {
+            return Err(Refusal::Command);
+        }
+        turn.awaits_network.set(false);
+        if run.status() == RunStatus::Running {
+            self.drive(turn);
+        }
+        Ok(())
+    }
+
+    fn drive(self, turn: Turn) {
+        let Some(stored) = turn.stored() else { return };
+        stored.continue_as(self.author());
+        turn.show_authors();
+        // Firefox puts this to the person, so it waits until there is paid work to keep.
+        if self.author() == Author::Model {
+            self.storage.ask_to_persist();
+        }
+        let (agent, drivers) = (self.agent(), turn.conversation.drivers);
+        drivers.update_value(|count| *count += 1);
+        spawn_local(async move {
+            agent.drive(&stored.run).await;
+            drivers.try_update_value(|count| *count -= 1);
+            match stored.run.status() {
+                RunStatus::Failed => draft::restore(turn.conversation.draft, stored.typed),
+                RunStatus::Paused => self.resume_when_online(turn).await,
+                _ => {}
+            }
+        });
+    }
+
+    /// Only a run that this tab was driving goes on by itself: never a stored or imported one.
+    async fn resume_when_online(self, turn: Turn) {
+        // The view is told of the pause by a task of its own.
+        leptos::task::tick().await;
+        if !turn.is_paused_offline() {
+            return;
+        }
+        turn.awaits_network.set(true);
+        storage::online().await;
+        let is_held = turn.conversation.control.try_get_untracked() == Some(Control::Holding);
+        if turn.awaits_network.try_update(std::mem::take) == Some(true) && is_held {
+            self.send(turn, Command::Resume);
+        }
+    }
+
+    fn author(self) -> Author {
+        if self.is_demo.get_untracked() { Author::Demo } else { Author::Model }
     }
 
     /// The agent for the present settings.

@@ -25,11 +25,6 @@ impl Route {
         Self::Watch(unescaped.flatten().map_or_else(|| url.to_owned(), String::from))
     }
 
-    /// The address of a conversation that does not exist yet.
-    pub fn fresh() -> Self {
-        Self::Conversation(format!("{:012x}", (js_sys::Math::random() * 2f64.powi(48)) as u64))
-    }
-
     pub fn href(&self) -> String {
         match self {
             Self::Blank => "#/".to_owned(),
