@@ -138,6 +138,10 @@ impl RunState {
             }
 
             Update::Planned(tasks) => tasks.iter().for_each(|task| self.tree.put(task.clone())),
+            // A plan for a task that does not exist could come to hold that very task.
+            Update::Supervised { scope: Some(id), .. }
+            | Update::PhaseChanged { scope: Some(id), .. }
+                if self.tree.task(*id).is_none() => {}
             Update::Supervised { scope, read, turn } => {
                 self.tree.record_turn(*scope, read, turn.clone())
             }

@@ -130,13 +130,13 @@ fn clamp(value: &mut Value, limit: u64) {
     }
 }
 
-/// A new task goes below one that is there and retries one that is there, and a known one changes
-/// neither. So parents form no cycle, and nor do retries.
+/// A new task goes below one that is there, and a known one stays where it is. So parents form
+/// no cycle.
 fn has_a_place(tree: &Tree, task: &Task) -> bool {
     match tree.task(task.id) {
-        Some(old) => (old.scope, old.retries) == (task.scope, task.retries) && old.is_unstarted(),
+        Some(old) => old.scope == task.scope && old.is_unstarted(),
         None => {
-            task.scope.into_iter().chain(task.retries).all(|other| tree.task(other).is_some())
+            task.scope.is_none_or(|parent| tree.task(parent).is_some())
                 && tree.depth(task.scope) < MAX_DEPTH
                 && task.status != Status::Running
         }
