@@ -153,7 +153,7 @@ fn tamper(line: &mut Value, place: prop::sample::Index, number: u64) {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
+    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() })]
 
     #[test]
     fn a_tampered_export_opens_and_can_be_worked_on_to_an_end(

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use footnote_core::Command;
 use footnote_core::event::RunStatus;
-use footnote_tests::lab::Role;
 use serde_json::Value;
 
 use crate::*;
@@ -47,5 +46,5 @@ fn format_1_opens_whole_and_its_unfinished_run_goes_on() {
     visit.lab.send(&visit.run(2), Command::Resume);
     // Its writer had failed, which must not be forgotten.
     assert_eq!(visit.run(2).status(), RunStatus::Partial);
-    assert_eq!(visit.lab.calls().iter().map(|call| call.role).collect::<Vec<_>>(), [Role::Judge]);
+    assert!(visit.lab.calls().is_empty(), "every reply that it needs is in the fixture");
 }
