@@ -72,6 +72,10 @@ impl Feed {
             .map(|part| &part.progress)
         {
             Some(Progress::Writing { text, .. }) => self.show(sink, text),
+            // Nothing was streamed into a log that is being folded.
+            Some(Progress::Checking { review, .. }) if !self.texts.contains_key(&sink) => {
+                self.show(sink, review.draft());
+            }
             Some(Progress::Checking { .. }) => {}
             Some(Progress::Researching(_) | Progress::Done) | None => self.show(sink, ""),
         }

@@ -43,6 +43,7 @@ fn format_1_opens_whole_and_its_unfinished_run_goes_on() {
     let source = report.sources.iter().find(|source| source.id == citation.passage.source);
     assert!(citation.span.of(&source.unwrap().document.text).contains("Alderwick"));
 
+    assert!(Transcript::of(&visit.run(2)).field("draft", "text").concat().contains("Gross margin"));
     visit.lab.send(&visit.run(2), Command::Resume);
     // Its writer had failed, which must not be forgotten.
     assert_eq!(visit.run(2).status(), RunStatus::Partial);

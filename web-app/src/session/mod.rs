@@ -188,7 +188,8 @@ impl Session {
     fn command(self, turn: Turn, command: Command) -> Result<(), Refusal> {
         let run = turn.run().ok_or(Refusal::Command)?;
         // The demo's sentences must never finish what a model began.
-        let lacks_model = self.author() == Author::Demo && turn.is_by(Author::Model);
+        let is_the_demos = turn.is_by(Author::Demo) && !turn.is_by(Author::Model);
+        let lacks_model = self.author() == Author::Demo && !is_the_demos;
         if lacks_model && !matches!(command, Command::Stop | Command::Pause) {
             return Err(Refusal::NeedsModel);
         }

@@ -129,6 +129,11 @@ impl Review {
         }
     }
 
+    /// The draft that it checks, without markers.
+    pub fn draft(&self) -> &str {
+        &self.markdown
+    }
+
     /// The section as it stands, with the repairs that passed.
     pub fn finish(&self, judge: Judge) -> Section {
         let mut section = Section { heading: self.heading.clone(), ..Section::default() };
