@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Agent, Exchange, Run, schedule};
-use crate::event::{Purpose, RunStatus};
+use crate::event::{Purpose, RunStatus, Way};
 use crate::model::{Message, Model, Reply, Request, Usage, estimate_request, estimate_tokens};
 use crate::plan::TaskId;
 use crate::run::{Admission, Charge, Log, Prices, RunState, Sink, Update};
@@ -140,7 +140,7 @@ impl StepContext {
     /// unless all that it needs is the network back.
     pub fn suspend(&self, failure: Failure) -> Suspended {
         self.log().decide(|state| {
-            let has_work = state.tree.tasks().next().is_some() || state.manuscript.is_some();
+            let has_work = state.way == Some(Way::Research) || state.tree.tasks().next().is_some();
             match state.status() {
                 RunStatus::Running if has_work || failure.kind == FailureKind::Offline => {
                     vec![Update::Paused(Some(failure))]

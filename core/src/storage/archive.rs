@@ -87,6 +87,11 @@ impl Archive {
         }
     }
 
+    /// Whether the trouble is with a write, which may succeed another time.
+    pub fn can_retry(&self) -> bool {
+        self.0.failed.get().is_some_and(|(trouble, _)| trouble != Trouble::Newer)
+    }
+
     /// Lets the next flush try a store that has just failed.
     pub fn retry(&self) {
         self.0.failed.set(self.0.failed.get().map(|(trouble, _)| (trouble, 0)));

@@ -108,6 +108,17 @@ fn going_offline_pauses_even_the_first_call() {
 }
 
 #[test]
+fn a_key_that_has_gone_before_the_first_plan_costs_no_brief() {
+    let lab = Lab::new(|call| {
+        (call.role == Role::Supervisor && call.nth == 0).then(|| Act::fail(FailureKind::BadKey))
+    });
+    let run = lab.run(Question::new(COMPARE)).unwrap();
+    assert_eq!(run.status(), RunStatus::Paused);
+    lab.send(&run, Command::Resume);
+    assert_eq!((run.status(), lab.calls_as(Role::Router).len()), (RunStatus::Done, 1));
+}
+
+#[test]
 fn a_full_store_keeps_work_in_memory_and_takes_it_once_there_is_room() {
     let store = Rc::<MemoryStore>::default();
     let mut visit = Visit::new(&store);

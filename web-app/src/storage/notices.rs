@@ -1,7 +1,6 @@
 //! What the person must know of the storage and of the open conversation's standing.
 
 use footnote_core::event::RunStatus;
-use footnote_core::internal::storage::Trouble;
 use leptos::prelude::*;
 
 use crate::i18n::{language, pick, t};
@@ -26,7 +25,7 @@ pub fn StorageNotices() -> impl IntoView {
                 <button class="button small" on:click=move |_| storage.export(None)>
                     {pick("Export", "导出")}
                 </button>
-                <button class="button small" hidden=trouble != Trouble::Full on:click=move |_| storage.archive().retry()>
+                <button class="button small" hidden=!storage.archive().can_retry() on:click=move |_| storage.archive().retry()>
                     {pick("Try again", "重试")}
                 </button>
             </div>
