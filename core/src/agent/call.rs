@@ -7,7 +7,7 @@ use super::{Agent, Exchange, Run, schedule};
 use crate::event::{Purpose, RunStatus, Way};
 use crate::model::{Message, Model, Reply, Request, Usage, estimate_request, estimate_tokens};
 use crate::plan::TaskId;
-use crate::run::{Admission, Charge, Log, Prices, RunState, Sink, Update};
+use crate::run::{Admission, Charge, Hold, Log, Prices, RunState, Sink, Update};
 use crate::service::retry_delay_ms;
 use crate::settings::ModelSettings;
 use crate::tools::PageCache;
@@ -158,7 +158,7 @@ impl StepContext {
         caller: Caller,
         attempt: u32,
         input: usize,
-    ) -> StepResult<Result<Charge, Failure>> {
+    ) -> StepResult<Result<Hold, Failure>> {
         let Caller { purpose, task, .. } = caller;
         let Engine { output, prices, .. } = *self.engine(purpose);
         loop {
@@ -206,7 +206,7 @@ impl StepContext {
             Err(failure) => return Ok(Err(failure)),
         };
         request.max_output_tokens = u32::try_from(hold.output).unwrap_or(u32::MAX);
-        self.trace(|exchange| exchange.sent = pretty(&request));
+        self.trace(|exchange| exchange.sent = request.to_string());
 
         let rewind = || caller.sink.into_iter().for_each(|sink| self.log().rewind(sink));
         let on_text =
@@ -215,12 +215,12 @@ impl StepContext {
         let result = engine.model.complete(&request, &on_text).await;
         match &result {
             Ok(reply) => {
-                self.trace(|exchange| exchange.received = pretty(reply));
+                self.trace(|exchange| exchange.received = reply.to_string());
                 let usage = reply.usage.unwrap_or_else(|| estimate_usage(size, reply, hold));
                 self.close_call(engine.prices.charge(usage.input, usage.output), None);
             }
             Err(failure) => {
-                self.trace(|exchange| exchange.received = pretty(failure));
+                self.trace(|exchange| exchange.received = failure.to_string());
                 // A reply that began is billed, though nobody says for how much; a refusal is not.
                 let began =
                     matches!(failure.kind, FailureKind::Interrupted | FailureKind::Malformed);
@@ -270,14 +270,10 @@ pub fn single_turn(
     request
 }
 
-fn estimate_usage(input: usize, reply: &Reply, hold: Charge) -> Usage {
+fn estimate_usage(input: usize, reply: &Reply, hold: Hold) -> Usage {
     let written = [&reply.text, &reply.reasoning]
         .into_iter()
         .chain(reply.calls.iter().map(|call| &call.arguments));
     let output: usize = written.map(|text| estimate_tokens(text)).sum();
     Usage { input: input as u64, cached: 0, output: (output as u64).min(hold.output) }
-}
-
-fn pretty(value: &impl serde::Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default()
 }

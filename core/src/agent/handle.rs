@@ -27,7 +27,7 @@ pub(super) struct Shared {
     pub exchanges: RefCell<BTreeMap<u32, Exchange>>,
 }
 
-/// What one model call sent and received, as JSON in no provider's format. It holds no key.
+/// What one model call sent and received, as text in no provider's format. It holds no key.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exchange {

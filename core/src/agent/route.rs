@@ -26,10 +26,10 @@ const MAX_EARLIER_TURNS: usize = 20;
 const EARLIER_ANSWER_TOKENS: usize = 6_000;
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("required" = ["brief"]))]
 struct StartResearch {
     /// What the person wants to know and why, with every constraint that they gave. No sub-questions.
     #[serde(default, deserialize_with = "lenient::text")]
-    #[schemars(required)]
     brief: String,
 }
 

@@ -3,6 +3,7 @@
 mod arguments;
 mod catalog;
 pub mod demo;
+mod display;
 mod message;
 mod preset;
 mod protocol;

@@ -19,7 +19,7 @@ const REPORT_SHARE: f64 = 0.3;
 /// The part that citation checks leave for sections that are still unwritten.
 const WRITING_SHARE: f64 = 0.1;
 
-/// What one call costs, or may cost.
+/// What one call used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Charge {
     pub input: u64,
@@ -27,16 +27,27 @@ pub struct Charge {
     pub cost: Option<f64>,
 }
 
-impl Charge {
-    /// What a call with this hold comes to when nobody reports its usage: its input alone.
-    pub fn unanswered(self) -> Self {
-        let share = self.input as f64 / (self.input + self.output).max(1) as f64;
-        Self { input: self.input, output: 0, cost: self.cost.map(|cost| cost * share) }
+/// The most that a call in flight may use.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Hold {
+    pub input: u64,
+    pub output: u64,
+    pub prices: Prices,
+}
+
+impl Hold {
+    /// What the call comes to when nobody reports its usage: its input alone.
+    pub fn unanswered(self) -> Charge {
+        self.prices.charge(self.input, 0)
+    }
+
+    fn worst_cost(self) -> Option<f64> {
+        self.prices.charge(self.input, self.output).cost
     }
 }
 
 /// US dollars for a million tokens.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prices {
     pub input: Option<f64>,
     pub output: Option<f64>,
@@ -57,7 +68,7 @@ pub struct Ledger {
     /// Counts every call that has started, and the tokens and cost of those that have ended.
     pub spend: Spend,
     /// The worst case of each call in flight.
-    pub holds: BTreeMap<u32, Charge>,
+    pub holds: BTreeMap<u32, Hold>,
     worked_ms: u64,
     pub last_ms: u64,
 }
@@ -70,7 +81,7 @@ impl Ledger {
         self.last_ms = at_ms;
     }
 
-    pub(super) fn open(&mut self, id: u32, hold: Charge) {
+    pub(super) fn open(&mut self, id: u32, hold: Hold) {
         self.spend.model_calls += 1;
         self.holds.insert(id, hold);
     }
@@ -90,7 +101,7 @@ impl Ledger {
 #[derive(Debug)]
 pub enum Admission {
     /// Yes, with this hold, whose `output` may be less than was asked for.
-    Granted(Charge),
+    Granted(Hold),
     /// Not while other calls hold their worst case.
     Wait,
     Refused(Failure),
@@ -147,7 +158,7 @@ impl Budget<'_> {
         let by_tokens = limits.max_tokens.map_or(u64::MAX, |limit| {
             ((limit as f64 * share) as u64).saturating_sub(spent).saturating_sub(held + input)
         });
-        let held: f64 = ledger.holds.values().filter_map(|hold| hold.cost).sum();
+        let held: f64 = ledger.holds.values().filter_map(|hold| hold.worst_cost()).sum();
         let by_cost =
             match (limits.max_cost, prices.charge(input, 0).cost, prices.charge(0, 1).cost) {
                 (Some(limit), Some(input), Some(token)) => {
@@ -162,7 +173,7 @@ impl Budget<'_> {
         if affordable < output && !ledger.holds.is_empty() {
             Admission::Wait
         } else if affordable >= SHORTEST_REPLY.min(output) {
-            Admission::Granted(prices.charge(input, affordable))
+            Admission::Granted(Hold { input, output: affordable, prices })
         } else if by_tokens <= by_cost {
             self.refuse(limits.max_tokens.unwrap_or_default(), "tokens", "个词元")
         } else {

@@ -17,7 +17,7 @@ mod state;
 mod update;
 mod worker;
 
-pub use budget::{Admission, Budget, Charge, Prices};
+pub use budget::{Admission, Budget, Charge, Hold, Prices};
 pub use feed::Sink;
 pub use journal::Record;
 pub use log::{Log, Recorder};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Charge, EarlierTurn, Manuscript, Note, Part, Question, ToolResult};
+use super::{Charge, EarlierTurn, Hold, Manuscript, Note, Part, Question, ToolResult};
 use crate::event::{Purpose, RunStatus, ThinkingKind, Waiting, Way};
 use crate::model::{Message, ToolCall};
 use crate::plan::{End, Phase, Scope, Task, TaskId, Turn};
@@ -116,9 +116,9 @@ pub enum Update {
         task: Option<TaskId>,
         purpose: Purpose,
         attempt: u32,
-        hold: Charge,
+        hold: Hold,
     },
-    /// `failure` is `None` for a success; an aborted call ends as `Interrupted`.
+    /// `failure` is `None` for a success; an aborted call ends as `Cancelled`.
     CallEnded {
         id: u32,
         charge: Charge,

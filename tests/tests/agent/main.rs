@@ -1,6 +1,7 @@
 //! The whole agent, with scripted models.
 #![cfg(test)]
 
+mod chaos;
 mod context;
 mod controls;
 mod demo;
