@@ -44,7 +44,7 @@ struct ConductResearch {
 
 #[derive(Default, Deserialize, JsonSchema)]
 struct ResearchComplete {
-    /// What this plan established
+    /// What this plan established, and any warning for the writer
     #[serde(default, deserialize_with = "lenient::text")]
     summary: String,
 }

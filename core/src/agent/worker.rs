@@ -16,6 +16,7 @@ use crate::{Failure, FailureKind, prompts};
 /// Useless turns that fail a task.
 const MAX_SLIPS: u32 = 3;
 const MAX_CALLS_A_TURN: usize = 6;
+const LISTED_FILES: usize = 15;
 /// Providers do not say beforehand what their own search will read.
 const PROVIDER_SEARCH_TOKENS: usize = 4_000;
 
@@ -131,13 +132,20 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
         .ancestors(task.scope)
         .take(1)
         .map(|parent| format!("It is part of: {}", parent.description));
+    let turns =
+        format!("You have up to {} turns before you must hand in.", state.room().tool_turns);
+    let files = match task.specialist {
+        Specialist::Documents => context.agent.0.shelves.titles(),
+        Specialist::Web | Specialist::Notes => Vec::new(),
+    };
     let blocks = [
         goal::goal(context, state),
         Block::new(
             "known",
             needed.filter(|task| task.end() != Some(&End::Dropped)).flat_map(result_lines),
         ),
-        Block::new("task", std::iter::once(task.description.clone()).chain(parent)),
+        Block::new("files", files.iter().take(LISTED_FILES).map(|title| one_line(title, 30))),
+        Block::new("task", std::iter::once(task.description.clone()).chain(parent).chain([turns])),
     ];
     render_all(&blocks, tokens)
 }

@@ -47,7 +47,7 @@ impl Briefing<'_> {
         let mut room = tokens - floors.iter().sum::<usize>();
         // The goal and the plan take all that they want of the rest, so they are cut last. What
         // finished tasks found is in the notes too, so their lines give way first.
-        let mut tasks = self.task_list(&plan.unread, 60);
+        let mut tasks = self.task_list(&plan.unread, 40);
         if self.goal.tokens() + tasks.tokens() > room {
             tasks = self.task_list(&plan.unread, 12);
         }
@@ -125,7 +125,7 @@ impl Briefing<'_> {
                     let found = one_line(&summary.key_finding, finished_tokens);
                     let gaps = one_line(&summary.open_questions.join("; "), finished_tokens);
                     let gaps = if gaps.is_empty() { gaps } else { format!(" | Open: {gaps}") };
-                    format!("{line} | {} sources: {found}{gaps}", summary.sources)
+                    format!("{line} | Sources: {} | Found: {found}{gaps}", summary.sources)
                 }
             }
         };
@@ -163,7 +163,8 @@ pub fn result_lines(task: &Task) -> Vec<String> {
         vec![format!("{} [{}] {}", task.name, end_word(end), one_line(&task.description, 30))];
     lines.extend(end.failure().map(|failure| format!("Reason: {failure}")));
     if let Some(summary) = task.summary() {
-        lines.push(format!("Key finding ({} sources): {}", summary.sources, summary.key_finding));
+        lines.push(format!("Key finding: {}", summary.key_finding));
+        lines.push(format!("Sources behind all findings: {}", summary.sources));
         lines.extend(summary.open_questions.iter().map(|question| format!("Open: {question}")));
         lines.extend(summary.findings.iter().map(|finding| format!("- {finding}")));
     }

@@ -122,6 +122,14 @@ impl Tree {
         self.completed.iter().rev().filter_map(|&id| self.task(id))
     }
 
+    /// What the question's supervisor said as it ended the research.
+    pub fn closing_words(&self) -> Option<&str> {
+        match &self.plan(None)?.phase {
+            Phase::Complete(summary) => Some(summary),
+            _ => None,
+        }
+    }
+
     pub fn has_active(&self, scope: Scope) -> bool {
         self.children(scope).any(Task::is_active)
     }

@@ -85,6 +85,7 @@ fn opening(source: &Source) -> String {
     };
     let attributes = [
         ("title", Some(&*document.title)),
+        ("file", document.file_name.as_deref()),
         ("url", document.url.as_deref()),
         ("author", document.authors.first().map(String::as_str)),
         ("venue", document.venue.as_deref()),

@@ -40,8 +40,7 @@ fn a_sub_agent_sees_its_dependencies_findings_but_never_a_siblings_messages() {
     let dependent: Vec<_> =
         lab.calls().into_iter().filter(|call| works_on(call, TARNLOW)).collect();
     assert!(
-        dependent[0].block("known").contains("€14 million")
-            && !dependent[0].text().contains("Pennyfold")
+        dependent[0].block("known").contains("€14 million") && !dependent[0].text().contains("€39")
     );
     assert!(dependent[1].text().contains(&format!(" of {TARNLOW}")));
 }

@@ -239,3 +239,18 @@ fn a_rewrite_that_fails_keeps_the_old_text_and_says_so() {
     assert_eq!(run.report().unwrap().sections, before);
     assert_eq!(Transcript::of(&run).field("error", "message"), ["Lab refused the request."]);
 }
+
+#[test]
+fn the_supervisors_warnings_and_the_gaps_reach_the_outline_and_the_summary() {
+    let lab = three_task_lab(|call| match call.role {
+        Role::Supervisor => {
+            Some(Act::call("ResearchComplete", json!({"summary": "All from one publisher."})))
+        }
+        _ => works_on(call, PENNYFOLD).then(|| Act::fail(FailureKind::Rejected)),
+    });
+    lab.run(ask(COMPARE)).unwrap();
+
+    assert!(lab.calls_as(Role::Outliner)[0].text().contains("one publisher"));
+    let limits = lab.calls_as(Role::Writer).pop().unwrap().block("limits");
+    assert!(limits.contains("one publisher") && limits.contains(PENNYFOLD));
+}

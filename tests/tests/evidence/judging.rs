@@ -201,3 +201,20 @@ fn a_review_goes_on_after_being_stored_at_any_step() {
     }
     assert_eq!(review.finish(Judge::Present), judged(draft, model).0);
 }
+
+#[test]
+fn a_paraphrase_keeps_the_writers_passage_and_the_judge_can_drop_one_found_by_words_alone() {
+    let evidence = evidence_of(&[
+        "Before anything else, let your lawyers know.",
+        "The first step in telling a story is to warn your team of its ending.",
+    ]);
+    let draft =
+        "The first step is telling your legal team about the release, lawyers included [s1p1].";
+    let unnamed = judged_within(&evidence, draft, 8000, agree).0;
+    let named =
+        json!({"verdicts": [{"claim": 1, "verdict": "supported", "passages": ["s1p1", "s7p7"]}]});
+    let named = judged_within(&evidence, draft, 8000, |_| ruling(named.clone())).0;
+
+    assert_eq!(cited(&unnamed), ["s1p1", "s2p1"]);
+    assert_eq!((cited(&named), verdicts(&named)), (vec!["s1p1".to_owned()], vec![Supported]));
+}

@@ -15,7 +15,8 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    pub fn of(state: &RunState, manuscript: &Manuscript) -> Self {
+    /// Those that are known before anything is written.
+    pub fn of_research(state: &RunState, manuscript: &Manuscript) -> Self {
         let language = state.language();
         let mut gaps = Self { open: manuscript.unanswered.clone(), undone: Vec::new() };
         for task in state.tree.tasks().filter(|task| !state.tree.is_retried(task.id)) {
@@ -29,6 +30,12 @@ impl Gaps {
                 Some(failure),
             ));
         }
+        gaps
+    }
+
+    pub fn of(state: &RunState, manuscript: &Manuscript) -> Self {
+        let language = state.language();
+        let mut gaps = Self::of_research(state, manuscript);
         for part in manuscript.parts.iter().filter(|part| part.role != Role::Gaps) {
             let is_unjudged = |section: &Section| {
                 section.claims.iter().any(|claim| claim.doubt == Some(Doubt::NotJudged))
@@ -45,17 +52,16 @@ impl Gaps {
         gaps
     }
 
+    pub fn lines(&self) -> impl Iterator<Item = &String> {
+        self.open.iter().chain(&self.undone)
+    }
+
     pub fn is_partial(&self) -> bool {
         !self.undone.is_empty()
     }
 
     pub fn section(&self, heading: &str) -> Option<Rc<Section>> {
-        let markdown: String = self
-            .open
-            .iter()
-            .chain(&self.undone)
-            .map(|gap| format!("- {}\n", escape(gap)))
-            .collect();
+        let markdown: String = self.lines().map(|gap| format!("- {}\n", escape(gap))).collect();
         (!markdown.is_empty()).then(|| {
             Rc::new(Section { heading: heading.to_owned(), markdown, ..Section::default() })
         })

@@ -131,6 +131,7 @@ fn request(context: &StepContext, state: &RunState, mistake: &str, tokens: usize
         let before = render_all(
             &[
                 goal::goal(context, state),
+                Block::new("supervisor", state.tree.closing_words()),
                 Block::new("open_questions", open),
                 Block::new("current_outline", current),
             ],

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::gaps::Gaps;
 use crate::agent::call::{Caller, StepContext, StepResult, single_turn};
 use crate::agent::goal;
 use crate::event::Purpose;
@@ -84,6 +85,13 @@ fn request(context: &StepContext, state: &RunState, id: u32, tokens: usize) -> O
     Some(single_turn(request, tokens, |room| {
         let mut before = [goal::goal(context, state), outline_block(manuscript)].to_vec();
         before.push(Block::new("findings", notes_of(state, part).map(Note::marked)));
+        if part.role != Role::Body {
+            let gaps = Gaps::of_research(state, manuscript);
+            before.push(Block::new(
+                "limits",
+                gaps.lines().map(String::as_str).chain(state.tree.closing_words()),
+            ));
+        }
         let before = render_all(&before, room / 5 * 2);
         let after = |words| render_all(&assignment(part, words), room / 4);
         let room = room.saturating_sub(estimate_tokens(&before) + estimate_tokens(&after(9_999)));

@@ -10,7 +10,7 @@ use crate::model::{
     Message, Reply, Request, ToolSpec, estimate_request, estimate_tokens, parse_arguments,
     truncate_to_tokens,
 };
-use crate::{Citation, PassageId};
+use crate::{Citation, PassageId, lenient};
 
 const MAX_TITLE_TOKENS: usize = 40;
 const MAX_HEADER_TOKENS: usize = 80;
@@ -64,6 +64,9 @@ pub(super) struct Ruling {
     pub claim: usize,
     /// The first few words of the passage's sentence that decides it, copied exactly.
     pub quote: Option<String>,
+    /// Of the claim's passages, those that it rests on. Leave out if it needs all.
+    #[serde(default, deserialize_with = "lenient::texts")]
+    pub passages: Vec<String>,
     /// Unless supported: what differs, in one short sentence in the claim's language.
     pub reason: Option<String>,
     pub verdict: Decision,

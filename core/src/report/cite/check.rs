@@ -150,7 +150,12 @@ fn improve(own: Fit, wording: &Wording, cited: &[PassageId], evidence: &Evidence
     } else {
         found.share > own.share || (found.share == own.share && passages.len() == 1)
     };
-    if found.passes() && is_better { found } else { own }
+    if !(found.passes() && is_better) {
+        return own;
+    }
+    // The writer's passage may say it in other words, so short of a near copy the judge sees both.
+    let may_paraphrase = own.share > 0.0 && found.share <= 1.0 - CLEARLY_BETTER;
+    if may_paraphrase && both.passes() { both } else { found }
 }
 
 /// An inference may say what no passage does, but every number, quotation and name in it must

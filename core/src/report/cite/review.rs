@@ -263,6 +263,12 @@ impl Item {
             Decision::Contradicted => (Verdict::Contradicted, reason),
         };
         finding.open = false;
+        // A passage that the checks added for its words alone must not share in the verdict.
+        let is_named =
+            |citation: &Citation| ruling.passages.contains(&citation.passage.to_string());
+        if finding.citations.iter().any(is_named) {
+            finding.citations.retain(is_named);
+        }
         if let Some(quote) = &ruling.quote {
             finding.citations.iter_mut().for_each(|citation| point_at(citation, quote, evidence));
         }
