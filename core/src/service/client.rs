@@ -67,20 +67,33 @@ impl Client {
 
     /// A whole JSON reply, with retries.
     pub async fn fetch_json(&self, request: HttpRequest) -> Result<Value, Failure> {
-        let body = self.fetch(request).await?;
-        serde_json::from_str(body.trim_start_matches('\u{FEFF}'))
-            .map_err(|_| self.blame(Failure::new(FailureKind::Malformed, "the reply is not JSON")))
+        self.fetch_as(request, |body| {
+            serde_json::from_str(body.trim_start_matches('\u{FEFF}')).map_err(|_| {
+                self.blame(Failure::new(FailureKind::Malformed, "the reply is not JSON"))
+            })
+        })
+        .await
     }
 
     /// A whole reply, with retries.
     pub async fn fetch(&self, request: HttpRequest) -> Result<String, Failure> {
+        self.fetch_as(request, Ok).await
+    }
+
+    /// Reading is part of an attempt, since a reply that was cut short shows only there.
+    async fn fetch_as<T>(
+        &self,
+        request: HttpRequest,
+        read: impl Fn(String) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let clock = &self.ports.clock;
         if let Some((refusal, until_ms)) = &*self.resting.borrow()
             && clock.now_ms() < *until_ms
         {
             return Err(refusal.clone());
         }
-        let fetched = retrying(&**clock, || self.fetch_once(request.clone())).await;
+        let fetched =
+            retrying(&**clock, || async { read(self.fetch_once(request.clone()).await?) }).await;
         fetched.map_err(|failure| self.give_up(failure))
     }
 
