@@ -163,7 +163,7 @@ fn the_html_file_holds_the_passages_and_nothing_that_runs_or_loads() {
         &page,
         &[
             "href=\"#note-0\" data-verdict=\"supported\">[1]</a>",
-            "id=\"note-0\"",
+            "id=\"note-0\"><p><a href=\"#claim-0\">↑ It boils in 90 seconds.</a>",
             "We measured it. <mark>Water boiled in 90 seconds.</mark> It was loud.",
             "<span class=\"doubtful\">It costs $5 and $10!</span>",
             "1 supported · 1 inference · 1 unsupported · 1 contradicted",

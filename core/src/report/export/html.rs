@@ -3,6 +3,7 @@
 use super::layout::{self, Layout};
 use super::xml::escape;
 use crate::markdown::html::{Html, Theme, draw};
+use crate::markdown::{Node, Tag, text_of};
 use crate::report::quotation::Quotation;
 use crate::report::wording;
 use crate::{Claim, Report};
@@ -18,8 +19,10 @@ pub(super) fn page(report: &Report) -> String {
     if !layout.claims.is_empty() {
         let title = layout::heading(2, report.language.pick("Passages", "原文"));
         body.extend(draw(title.as_slice(), &layout));
-        let notes = layout.claims.iter().enumerate();
-        body.extend(notes.map(|(index, claim)| note(&layout, index, claim)));
+        let mut sentences = vec![String::new(); layout.claims.len()];
+        gather_sentences(&layout.body, &mut sentences, &mut false);
+        let notes = layout.claims.iter().zip(sentences).enumerate();
+        body.extend(notes.map(|(index, (claim, words))| note(&layout, index, claim, &words)));
     }
 
     let title = Some(report.title.trim()).filter(|title| !title.is_empty());
@@ -41,9 +44,24 @@ fn tally(report: &Report) -> Html {
     Html::new("p").class("tally").text(counts.collect::<Vec<_>>().join(" · "))
 }
 
-fn note(layout: &Layout, index: usize, claim: &Claim) -> Html {
-    let back = Html::new("a").set("href", format!("#claim-{index}")).text("↑ ");
-    let back = back.set("aria-label", layout.language.pick("Back to the sentence", "返回该句"));
+/// Adds each claim's words to its sentence, with a space where a cell or another block begins.
+fn gather_sentences(nodes: &[Node], sentences: &mut [String], is_new_block: &mut bool) {
+    for node in nodes {
+        *is_new_block |= node.is_block();
+        if let Node::Element(Tag::Claim(claim), words) = node
+            && let Some(sentence) = sentences.get_mut(*claim)
+        {
+            sentence.extend(std::mem::take(is_new_block).then_some(' '));
+            sentence.push_str(&text_of(words));
+        } else {
+            gather_sentences(node.children(), sentences, is_new_block);
+        }
+    }
+}
+
+fn note(layout: &Layout, index: usize, claim: &Claim, sentence: &str) -> Html {
+    let back = Html::new("a").set("href", format!("#claim-{index}"));
+    let back = back.text(format!("↑ {}", layout::one_line(sentence)));
     let passage = |quotation: Quotation| {
         let (before, after) = quotation.context();
         let mark = Html::new("mark").text(quotation.text());
@@ -56,7 +74,8 @@ fn note(layout: &Layout, index: usize, claim: &Claim) -> Html {
     Html::new("div")
         .class("note")
         .set("id", format!("note-{index}"))
-        .child(Html::new("p").child(back).children(draw(&layout.verdict(claim), layout)))
+        .child(Html::new("p").child(back))
+        .child(Html::new("p").children(draw(&layout.verdict(claim), layout)))
         .children(layout.numbering.quotations(claim).into_iter().map(passage))
 }
 
