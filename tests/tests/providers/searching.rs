@@ -138,7 +138,7 @@ fn a_reply_in_the_wrong_shape_is_a_failure_and_not_an_empty_search() {
     for info in SERVICES.iter().filter(|info| info.service != Provider) {
         for body in [json!("<html>"), json!({"error": {"info": "No."}}), json!([1]), json!({})] {
             let bench = Bench::new();
-            bench.script(json!({"to": info.service, "body": body}));
+            bench.script(json!({"to": info.service, "body": body, "times": 0}));
             let found = bench.search(&bench.web(&[info.service]), "tides");
             assert_eq!(found.failures[0].service, info.name);
         }
