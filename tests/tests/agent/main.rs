@@ -5,6 +5,7 @@ mod chaos;
 mod context;
 mod controls;
 mod demo;
+mod garbage;
 mod limits;
 mod long_runs;
 mod mistakes;
