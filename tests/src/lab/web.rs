@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use footnote_core::ports::{Http, HttpError, HttpRequest, HttpResponse};
-use futures::future::{LocalBoxFuture, ready};
+use futures::future::{LocalBoxFuture, pending, ready};
 use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
 
@@ -14,6 +14,10 @@ pub struct FakeWeb {
     pub pages: RefCell<Vec<(String, String)>>,
     /// If set, the status of every reply.
     pub refusal: Cell<Option<u16>>,
+    /// If set, the next request is never answered.
+    pub hangs: Cell<bool>,
+    /// If set, requests fail where their address starts with it.
+    pub unreachable: Cell<Option<&'static str>>,
     /// The body of every request so far.
     pub requests: RefCell<Vec<Value>>,
 }
@@ -45,6 +49,12 @@ impl FakeWeb {
 
 impl Http for FakeWeb {
     fn send(&self, request: HttpRequest) -> LocalBoxFuture<'_, Result<HttpResponse, HttpError>> {
+        if self.hangs.take() {
+            return pending().boxed_local();
+        }
+        if self.unreachable.get().is_some_and(|start| request.url.starts_with(start)) {
+            return ready(Err(HttpError::Failed)).boxed_local();
+        }
         let request = serde_json::from_str(&request.body.unwrap_or_default()).unwrap_or_default();
         let body = if self.refusal.get().is_some() { json!({}) } else { self.answer(&request) };
         self.requests.borrow_mut().push(request);

@@ -140,3 +140,17 @@ fn results_that_do_not_fit_wait_for_the_next_turn() {
     let read: String = turns.iter().map(|turn| turn.block("result")).collect();
     assert!((0..20).all(|n| read.matches(&format!("Found for {ALDERWICK} {n}.")).count() == 1));
 }
+
+#[test]
+fn a_small_window_that_nobody_named_is_learnt_where_the_reply_counts_against_it() {
+    for window in [4_096, 8_192] {
+        let lab = Lab::new(move |call| {
+            let size = estimate_request(&call.request) + call.request.max_output_tokens as usize;
+            (size > window).then(|| Act::fail(FailureKind::ContextOverflow))
+        });
+        let lab = lab.with_documents([long_file()]);
+        let run = lab.run(ask("/research Ledger payment rope")).unwrap();
+
+        assert_eq!(run.status(), RunStatus::Done, "{window}");
+    }
+}

@@ -1,5 +1,6 @@
-use footnote_core::Command;
 use footnote_core::event::RunStatus;
+use footnote_core::internal::model::{Reply, Usage, demo, estimate_request};
+use footnote_core::{Command, FailureKind};
 use footnote_tests::lab::{Act, Lab, Role, Transcript};
 use serde_json::{Value, json};
 
@@ -79,4 +80,38 @@ fn time_spent_paused_does_not_count() {
     lab.drive_with(&run, vec![(3_500, Command::Pause), (3_600_000, Command::Resume)]);
 
     assert_eq!(run.status(), RunStatus::Done);
+}
+
+#[test]
+fn a_retry_that_meets_the_limit_leaves_the_finished_report_standing() {
+    // Research may use none of these calls, which are kept for the report.
+    for calls_left in [0, 2, 4] {
+        let mut has_failed = false;
+        let mut lab = three_task_lab(move |call| {
+            (works_on(call, PENNYFOLD) && !std::mem::replace(&mut has_failed, true))
+                .then(|| Act::fail(FailureKind::Rejected))
+        });
+        let run = lab.run(ask(COMPARE)).unwrap();
+        let before = run.report().unwrap().sections;
+        lab.settings.limits.max_model_calls = Some(lab.calls().len() as u32 + calls_left);
+        lab.send(&run, Command::Retry("t2".into()));
+
+        assert_eq!(run.report().unwrap().sections[..3], before[..3], "{calls_left}");
+        assert_eq!(run.status(), RunStatus::Partial);
+    }
+}
+
+#[test]
+fn a_server_that_reports_no_tokens_used_cannot_pass_the_limit() {
+    let mut lab = Lab::new(|call| {
+        let reply = Reply { usage: Some(Usage::default()), ..demo::reply(&call.request) };
+        Some(reply.into())
+    });
+    lab.settings.limits.max_tokens = Some(15_000);
+    lab.settings.model.max_output_tokens = Some(1_000);
+    lab.run(ask(COMPARE)).unwrap();
+
+    assert!(
+        lab.calls().iter().map(|call| estimate_request(&call.request)).sum::<usize>() <= 15_000
+    );
 }

@@ -1,6 +1,6 @@
 use footnote_core::event::RunStatus;
 use footnote_tests::lab::{Act, Call, Lab, Role, Transcript};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::*;
 
@@ -110,4 +110,66 @@ fn a_router_that_calls_unknown_tools_fails_with_the_reason() {
 
     assert_eq!((run.status(), lab.calls().len()), (RunStatus::Failed, 3));
     assert!(Transcript::of(&run).field("error", "message")[0].contains("teleport"));
+}
+
+#[test]
+fn a_list_that_is_encoded_twice_or_null_is_read_without_another_call() {
+    let twice = |value: Value| Value::from(value.to_string());
+    let lab = Lab::new(move |call| match call.role {
+        Role::Supervisor if call.nth == 0 => Some(
+            Act::call("write_todos", json!({"todos": twice(three_tasks())}))
+                .and("ConductResearch", json!({"task_ids": twice(json!(["a", "b", "c"]))})),
+        ),
+        Role::Researcher => call.passages().first().map(|(id, _)| {
+            let finding = json!({"text": format!("About {}.", call.task()), "passages": [id]});
+            let arguments = json!({"key_finding": twice(finding), "findings": null});
+            Act::call("compressed_research", arguments)
+        }),
+        Role::Outliner => {
+            let sections = json!([{"heading": "All three", "findings": twice(json!(["f1"]))}]);
+            Some(Act::call("write_outline", json!({"sections": twice(sections)})))
+        }
+        _ => None,
+    });
+    let run = lab.run(ask(COMPARE)).unwrap();
+
+    assert_eq!(run.report().unwrap().sections[0].heading, "All three");
+    assert_eq!(lab.calls_as(Role::Researcher).len(), 6);
+    let findings = lab.calls_as(Role::Writer)[0].block("findings");
+    assert!(findings.starts_with(&format!("About {ALDERWICK}. [s")), "{findings}");
+}
+
+#[test]
+fn a_reply_that_would_end_a_task_with_nothing_from_what_it_read_is_sent_back_once() {
+    type Slip = fn() -> Act;
+    let slips: [Slip; 2] = [
+        || Act::say("Let me look at this more closely."),
+        || Act::report("订阅每月三十九欧元。", &["Pennyfold Bikes"]),
+    ];
+    for slip in slips {
+        let once =
+            Lab::new(move |call| (call.role == Role::Researcher && call.nth == 1).then(slip));
+        let run = once.run(ask(&format!("/docs {PENNYFOLD}"))).unwrap();
+        assert!(Transcript::of(&run).answer().contains("€39"));
+
+        let always =
+            Lab::new(move |call| (call.role == Role::Researcher && call.nth > 0).then(slip));
+        let run = always.run(ask(&format!("/docs {PENNYFOLD}"))).unwrap();
+        assert_eq!((run.status(), always.calls().len()), (RunStatus::Failed, 3));
+    }
+}
+
+#[test]
+fn a_model_whose_call_was_cut_off_is_told_to_write_less() {
+    let cut = |tool| Act::call(tool, json!("{\"cut o")).cut_off();
+    let lab = Lab::new(move |call| match (call.role, call.nth) {
+        (Role::Supervisor, 0) => Some(cut("write_todos")),
+        (Role::Researcher, 0) => Some(cut("compressed_research")),
+        _ => None,
+    });
+    lab.run(ask(&format!("/research {PENNYFOLD}"))).unwrap();
+
+    for role in [Role::Supervisor, Role::Researcher] {
+        assert!(lab.calls_as(role).iter().any(|call| call.text().contains("output limit")));
+    }
 }

@@ -1,9 +1,9 @@
 use footnote_core::event::RunStatus;
-use footnote_core::{Command, FailureKind};
+use footnote_core::{Command, FailureKind, Language};
 use footnote_tests::lab::{Act, Lab, Role, Transcript};
 use serde_json::json;
 
-use crate::{ALDERWICK, COMPARE, ask};
+use crate::{ALDERWICK, COMPARE, PENNYFOLD, ask};
 
 /// The names of the events that any reader knows, with repeats joined.
 fn contract(events: &Transcript) -> Vec<&str> {
@@ -169,4 +169,27 @@ fn a_bad_key_on_the_first_call_fails_the_run_without_a_retry() {
 
     assert_eq!((run.status(), lab.calls().len()), (RunStatus::Failed, 1));
     assert_eq!(contract(&Transcript::of(&run)), ["error", "done"]);
+}
+
+#[test]
+fn several_look_ups_in_one_reply_are_all_made() {
+    let look_up = |task| json!({"specialist": "documents", "task": task});
+    let lab = Lab::new(move |call| {
+        (call.role == Role::Router).then(|| {
+            Act::call("ask_specialist", look_up(ALDERWICK))
+                .and("ask_specialist", look_up(PENNYFOLD))
+        })
+    });
+    let events =
+        Transcript::of(&lab.run(ask("What do the leases and subscriptions cost?")).unwrap());
+
+    assert_eq!(events.field("task_spawned", "description"), [ALDERWICK, PENNYFOLD]);
+    let findings = lab.calls_as(Role::Writer)[0].block("findings");
+    assert!(findings.contains("€14 million") && findings.contains("€39"));
+}
+
+#[test]
+fn a_japanese_question_does_not_get_chinese_headings_and_errors() {
+    assert_eq!(Language::of("日本の電気自動車市場を比較してください"), Language::English);
+    assert_eq!(Language::of("比较トヨタ和比亚迪的市场策略"), Language::Chinese);
 }

@@ -254,3 +254,56 @@ fn the_supervisors_warnings_and_the_gaps_reach_the_outline_and_the_summary() {
     let limits = lab.calls_as(Role::Writer).pop().unwrap().block("limits");
     assert!(limits.contains("one publisher") && limits.contains(PENNYFOLD));
 }
+
+#[test]
+fn a_checked_section_outlives_a_failed_attempt_to_add_a_retried_tasks_findings() {
+    let mut tries = 0;
+    let lab = three_task_lab(move |call| {
+        tries += usize::from(works_on(call, PENNYFOLD) && call.outputs().is_empty());
+        let fails = match call.role {
+            Role::Researcher => works_on(call, PENNYFOLD) && tries == 1,
+            Role::Outliner | Role::Writer => tries == 2,
+            _ => false,
+        };
+        fails.then(|| Act::fail(FailureKind::Rejected))
+    });
+    let run = lab.run(ask(COMPARE)).unwrap();
+    let before = run.report().unwrap().sections;
+    lab.send(&run, Command::Retry("t2".into()));
+    let after = run.report().unwrap().sections;
+
+    for (before, after) in before.iter().zip(&after).take(3) {
+        assert_eq!((&after.markdown, &after.claims), (&before.markdown, &before.claims));
+    }
+    assert!(after[0].incomplete && run.status() == RunStatus::Partial);
+}
+
+#[test]
+fn a_section_wrapped_in_a_code_fence_is_still_checked() {
+    for fence in ["```", "```markdown"] {
+        let lab = Lab::new(move |call| {
+            (call.role == Role::Writer).then(|| {
+                Act::say(format!("{fence}\nA subscription costs €93 a month [s1p1].\n```\n"))
+            })
+        });
+        let report = lab.run(ask(&format!("/docs {PENNYFOLD}"))).unwrap().report().unwrap();
+
+        assert_eq!(report.sections[0].claims[0].verdict, Verdict::Unsupported);
+    }
+}
+
+#[test]
+fn a_composite_task_that_ends_with_no_research_is_named_as_a_gap() {
+    let mut todos = three_tasks();
+    todos[1]["kind"] = json!("composite");
+    let lab = Lab::new(move |call| match call.role {
+        Role::Supervisor if call.nth == 0 => Some(Act::plan(todos.clone(), &["a", "b", "c"])),
+        Role::Supervisor if call.task() == PENNYFOLD => {
+            Some(Act::call("ResearchComplete", json!({"summary": "I know this already."})))
+        }
+        _ => None,
+    });
+    let answer = Transcript::of(&lab.run(ask(COMPARE)).unwrap()).answer();
+
+    assert!(answer.contains(&format!("Nothing found: {PENNYFOLD}")), "{answer}");
+}

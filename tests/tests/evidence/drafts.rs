@@ -123,6 +123,7 @@ fn transitions_are_not_flagged_but_short_facts_are() {
         "**Pricing and channels.**",
         "The sources do not give Birch's margins.",
         "下表比较了三家公司。",
+        "三家的差别见下表。",
     ] {
         assert_eq!(verdicts(&checked(transition)), [], "{transition}");
     }
@@ -132,6 +133,10 @@ fn transitions_are_not_flagged_but_short_facts_are() {
         "Zebras publish no source code.",
         "This section shows that 90% of zebras vote.",
         "**Zebras invented the telephone in Paris while on holiday last winter.**",
+        "**Zebras are losing money.**",
+        "We turned zebras into voters.",
+        "斑马模型的上下文窗口最大。",
+        "斑马靠成本节约取胜。",
     ] {
         assert_eq!(verdicts(&checked(fact)), [Unsupported], "{fact}");
     }

@@ -218,3 +218,9 @@ fn a_paraphrase_keeps_the_writers_passage_and_the_judge_can_drop_one_found_by_wo
     assert_eq!(cited(&unnamed), ["s1p1", "s2p1"]);
     assert_eq!((cited(&named), verdicts(&named)), (vec!["s1p1".to_owned()], vec![Supported]));
 }
+
+#[test]
+fn a_claim_across_languages_that_the_judge_skips_counts_as_not_judged() {
+    let (section, _) = judged("Cedar makes lawn mowers in Suzhou [s3p1].", |_| None);
+    assert_eq!(section.claims[0].doubt, Some(Doubt::NotJudged));
+}
