@@ -24,7 +24,9 @@ impl Language {
         // Words, not letters: a Chinese sentence often holds long Latin names.
         let words =
             text.split(|c: char| !c.is_ascii_alphabetic()).filter(|w| !w.is_empty()).count();
-        if ideographs > words { Self::Chinese } else { Self::English }
+        // Japanese shares the ideographs, but no sentence of it does without these.
+        let hiragana = text.chars().filter(|c| ('ぁ'..='ゖ').contains(c)).count();
+        if ideographs > words.max(hiragana * 10) { Self::Chinese } else { Self::English }
     }
 
     /// Chooses between two translations.

@@ -1,5 +1,6 @@
 //! Deserializers for tool arguments that take what models write in place of what the schema says.
 
+use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -17,7 +18,7 @@ pub fn texts<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, 
 pub fn optional_texts<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Option<Vec<String>>, D::Error> {
-    let items = match Value::deserialize(deserializer)? {
+    let items = match nested(deserializer)? {
         Value::Null => return Ok(None),
         Value::Array(items) => items,
         item => vec![item],
@@ -31,7 +32,31 @@ pub fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>,
     Ok(text(deserializer)?.parse().ok())
 }
 
-fn scalar<E: serde::de::Error>(value: Value) -> Result<String, E> {
+/// True or false, quoted or not. Anything else is neither.
+pub fn flag<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<bool>, D::Error> {
+    Ok(text(deserializer)?.to_lowercase().parse().ok())
+}
+
+/// A list of objects, or one object in its place. Null is empty.
+pub fn list<'de, D: Deserializer<'de>, T: DeserializeOwned>(
+    deserializer: D,
+) -> Result<Vec<T>, D::Error> {
+    let list = match nested(deserializer)? {
+        Value::Null => Value::Array(Vec::new()),
+        one @ Value::Object(_) => Value::Array(vec![one]),
+        list => list,
+    };
+    serde_json::from_value(list).map_err(D::Error::custom)
+}
+
+/// Any value. Models often give a list or an object as a string that holds its JSON.
+pub fn nested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Value, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let inner = value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
+    Ok(inner.filter(|inner| inner.is_array() || inner.is_object()).unwrap_or(value))
+}
+
+fn scalar<E: Error>(value: Value) -> Result<String, E> {
     match value {
         Value::Null => Ok(String::new()),
         Value::String(text) => Ok(text.trim().to_owned()),

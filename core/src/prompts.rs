@@ -17,3 +17,4 @@ pub const CONTINUE: &str =
     "Your reply was cut off. Go on from exactly where it stopped, repeating nothing.";
 pub const FINISH_NOW: &str =
     "There is no room for more searching. Call compressed_research with what you have.";
+pub const CUT_OFF: &str = "Your reply was cut off at the output limit. Write less at once.";

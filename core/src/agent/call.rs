@@ -21,6 +21,8 @@ const LARGEST_PROMPT: usize = 32_000;
 const LARGEST_OUTPUT: usize = 16_384;
 /// Below this the instructions and tool schemas leave no room for the work.
 const SMALLEST_PROMPT: usize = 1_800;
+/// An overflow never leaves a reply less room than this.
+const SMALLEST_OUTPUT: usize = 1_024;
 const ADMISSION_POLL_MS: u64 = 200;
 
 /// A model, with what it holds and costs.
@@ -92,8 +94,10 @@ impl StepContext {
         wanted.min(fitting).min(state.prompt_ceiling.unwrap_or(usize::MAX)).max(SMALLEST_PROMPT)
     }
 
+    /// The most that its reply may hold. Many servers count all of it against their window.
     pub fn output_tokens(&self, purpose: Purpose) -> usize {
-        self.engine(purpose).output
+        let ceiling = self.log().read(|state| state.prompt_ceiling).unwrap_or(usize::MAX);
+        self.engine(purpose).output.min((ceiling / 3).max(SMALLEST_OUTPUT))
     }
 
     /// Gets one reply. `build` makes the request, in the tokens that it is given, for each attempt.
@@ -112,7 +116,8 @@ impl StepContext {
             let request =
                 self.log().read(|state| build(state, self.prompt_tokens(state, caller.purpose)));
             let size = estimate_request(&request);
-            if let Some((_, failure)) = overflowed.take().filter(|&(before, _)| size >= before) {
+            let whole = size + self.output_tokens(caller.purpose);
+            if let Some((_, failure)) = overflowed.take().filter(|&(before, _)| whole >= before) {
                 return Ok(Err(failure));
             }
             let failure = match self.attempt(caller, attempt, request, size).await? {
@@ -121,11 +126,12 @@ impl StepContext {
             };
             if failure.kind == FailureKind::ContextOverflow {
                 self.log().decide(|state| {
+                    // The window is now taken to be 60% of what did not fit, a quarter of it for the reply.
                     let prompt_tokens =
-                        (size / 5 * 3).min(self.prompt_tokens(state, caller.purpose));
+                        (whole / 20 * 9).min(self.prompt_tokens(state, caller.purpose));
                     vec![Update::WindowShrunk { prompt_tokens }]
                 });
-                overflowed = Some((size, failure));
+                overflowed = Some((whole, failure));
                 continue;
             }
             match retry_delay_ms(&failure, attempt, self.log().revision() ^ self.now_ms()) {
@@ -160,7 +166,7 @@ impl StepContext {
         input: usize,
     ) -> StepResult<Result<Hold, Failure>> {
         let Caller { purpose, task, .. } = caller;
-        let Engine { output, prices, .. } = *self.engine(purpose);
+        let (output, prices) = (self.output_tokens(purpose), self.engine(purpose).prices);
         loop {
             if self.run.status() != RunStatus::Running {
                 return Err(Suspended);
@@ -216,7 +222,9 @@ impl StepContext {
         match &result {
             Ok(reply) => {
                 self.trace(|exchange| exchange.received = reply.to_string());
-                let usage = reply.usage.unwrap_or_else(|| estimate_usage(size, reply, hold));
+                // Some servers and proxies report zeros.
+                let reported = reply.usage.filter(|usage| usage.input > 0);
+                let usage = reported.unwrap_or_else(|| estimate_usage(size, reply, hold));
                 self.close_call(engine.prices.charge(usage.input, usage.output), None);
             }
             Err(failure) => {

@@ -11,6 +11,7 @@ mod driver;
 mod goal;
 mod handle;
 mod history;
+mod inheritance;
 mod route;
 mod schedule;
 mod supervisor;

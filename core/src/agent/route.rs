@@ -4,16 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::call::{Caller, StepContext, StepResult};
+use super::inheritance::inherit;
 use super::{Agent, goal, schedule};
 use crate::event::{Purpose, RunStatus, ThinkingKind, Waiting, Way};
 use crate::model::{
     Finish, Message, Reply, Request, ToolSpec, estimate_request, estimate_tokens, parse_arguments,
     truncate_to_tokens,
 };
-use crate::plan::{Phase, Specialist, Task};
+use crate::plan::{Phase, Specialist, Task, TaskId};
 use crate::prompt::one_line;
 use crate::report::export;
-use crate::run::{Change, EarlierTurn, Log, Note, Question, RunState, Sink, Update};
+use crate::run::{EarlierTurn, Log, Question, RunState, Sink, Update};
 use crate::{Failure, FailureKind, lenient, prompts, time};
 
 /// The commands that force a way.
@@ -67,20 +68,14 @@ pub fn begin(
         return Err(Failure::new(FailureKind::EmptyQuestion, ""));
     }
     question.text = text.to_owned();
+    let inherited = earlier.map(|log| log.read(|state| inherit(state, &question.sources)));
     // The demo keeps off the network unless it is told to search.
     if agent.0.is_demo && specialist != Some(Specialist::Web) {
         question.sources.services = Some(Vec::new());
     }
     let turns = earlier.map(|log| log.read(turns_so_far)).unwrap_or_default();
     log.commit(Update::Asked { question, forced, earlier: turns });
-    if let Some(earlier) = earlier {
-        let (sources, notes) =
-            earlier.read(|state| (state.raw_notes.sources().to_vec(), state.notes.clone()));
-        log.commit(Update::RawNotes(Change::Override(sources)));
-        log.commit(Update::Notes(Change::Override(
-            notes.into_iter().map(|note| Note { task: None, ..note }).collect(),
-        )));
-    }
+    log.decide(|_| inherited.unwrap_or_default());
 
     let available = log.read(|state| agent.specialists(state));
     match (forced, specialist) {
@@ -88,7 +83,7 @@ pub fn begin(
             log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
         }
         (_, Some(specialist)) if available.contains(&specialist) => {
-            log.decide(|state| delegate(state, specialist, state.question.text.clone()));
+            log.decide(|state| delegate(state, vec![(specialist, state.question.text.clone())]));
         }
         (_, Some(Specialist::Documents)) => return Err(Failure::new(FailureKind::NoDocuments, "")),
         (_, Some(_)) => return Err(Failure::new(FailureKind::NoSources, "")),
@@ -246,11 +241,16 @@ fn follow(agent: &Agent, state: &RunState, reply: &Reply) -> Result<Vec<Update>,
             MAX_BRIEF_TOKENS,
         )),
         "ask_specialist" if state.forced.is_none() => {
-            let AskSpecialist { specialist, task } = parse_arguments(&call.arguments)?;
-            let chosen = Specialist::among(&available, &specialist)
-                .ok_or(format!("There is no specialist \"{specialist}\"."))?;
-            let task = if task.trim().is_empty() { &state.question.text } else { &task };
-            delegate(state, chosen, one_line(task, MAX_BRIEF_TOKENS))
+            // Told to make one call, models still make one for each thing to look up.
+            let calls = reply.calls.iter().filter(|other| other.name == call.name);
+            let look_ups = calls.take(state.room().tasks).map(|call| {
+                let AskSpecialist { specialist, task } = parse_arguments(&call.arguments)?;
+                let chosen = Specialist::among(&available, &specialist)
+                    .ok_or(format!("There is no specialist \"{specialist}\"."))?;
+                let task = if task.trim().is_empty() { &state.question.text } else { &task };
+                Ok((chosen, one_line(task, MAX_BRIEF_TOKENS)))
+            });
+            delegate(state, look_ups.collect::<Result<_, String>>()?)
         }
         "ask_person" if state.clarification.is_none() => {
             let question = one_line(
@@ -289,13 +289,16 @@ fn routing_thought(text: &str) -> Option<Update> {
     })
 }
 
-/// A specialist's work is a closed plan of one task, so the rest of the run needs no other path.
-fn delegate(state: &RunState, specialist: Specialist, description: String) -> Vec<Update> {
-    let id = state.tree.next_id();
+/// A specialist's work is a closed plan, so the rest of the run needs no other path.
+fn delegate(state: &RunState, look_ups: Vec<(Specialist, String)>) -> Vec<Update> {
+    let task =
+        |(id, (specialist, description))| Task::new(TaskId(id), None, description, specialist);
+    let tasks: Vec<_> = (state.tree.next_id().0..).zip(look_ups).map(task).collect();
+    let queue = Update::TasksQueued { tasks: tasks.iter().map(|task| task.id).collect(), round: 1 };
     vec![
         Update::Routed { way: Way::Specialist, brief: String::new() },
-        Update::Planned(vec![Task::new(id, None, description, specialist)]),
-        Update::TasksQueued { tasks: vec![id], round: 1 },
+        Update::Planned(tasks),
+        queue,
         Update::PhaseChanged { scope: None, phase: Phase::Complete(String::new()) },
     ]
 }

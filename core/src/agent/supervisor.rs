@@ -6,7 +6,7 @@ use serde::Deserialize;
 use super::call::{Caller, StepContext, StepResult, single_turn};
 use super::{goal, schedule};
 use crate::event::{Purpose, ThinkingKind, Waiting, Way};
-use crate::model::{Reply, Request, ToolCall, ToolSpec, parse_arguments};
+use crate::model::{Finish, Reply, Request, ToolCall, ToolSpec, parse_arguments};
 use crate::plan::{Briefing, Edit, End, Phase, Rules, Scope, Status, Task, TaskId, Turn, refine};
 use crate::prompt::one_line;
 use crate::run::{Log, RunState, Update};
@@ -28,6 +28,7 @@ struct WriteTodos {
     /// Why, in one sentence for the person
     #[serde(default, deserialize_with = "lenient::text")]
     reason: String,
+    #[serde(deserialize_with = "lenient::list")]
     todos: Vec<Edit>,
 }
 
@@ -258,7 +259,9 @@ impl<'a> Reading<'a> {
                 Err(problem) => self.turn.notices.push(problem),
             }
         }
-        if reply.calls.is_empty() {
+        if reply.finish == Finish::OutputLimit {
+            self.turn.notices.push(prompts::CUT_OFF.to_owned());
+        } else if reply.calls.is_empty() {
             self.turn.notices.push("Reply with tool calls, not with text.".to_owned());
         }
         if !thought.trim().is_empty() {

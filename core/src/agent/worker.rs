@@ -160,7 +160,10 @@ fn follow(log: &Log, task: TaskId, reply: Reply, offered: &[Tool]) {
         && !text.trim().is_empty()
     {
         let findings = log.read(|state| Findings::from_prose(&text, task, state));
-        return complete(log, task, &worker, findings);
+        // But "let me look closer" is no reason to end the task.
+        if findings.summary.sources > 0 || worker.slips > 0 {
+            return complete(log, task, &worker, findings);
+        }
     }
 
     let said = if calls.is_empty() && text.trim().is_empty() { "…".to_owned() } else { text };
@@ -181,6 +184,9 @@ fn follow(log: &Log, task: TaskId, reply: Reply, offered: &[Tool]) {
                 continue;
             }
             Ok(Some(found)) => ToolResult::text(findings.insert(found).to_string()),
+            Err(_) if finish == Finish::OutputLimit && index + 1 == calls.len() => {
+                ToolResult::mistake(problem.insert(prompts::CUT_OFF.to_owned()).clone())
+            }
             Err(mistake) => ToolResult::mistake(
                 problem.insert(format!("{}: {mistake}", one_line(&call.name, 16))).clone(),
             ),
@@ -254,6 +260,11 @@ fn vet(
         && !worker.calls.iter().any(|call| Tool::named(&call.name).is_some_and(Tool::fetches))
     {
         return Err("Search first: only passages that you were shown count as evidence.".to_owned());
+    }
+    if findings.is_ungrounded && !worker.shown.is_empty() && worker.slips == 0 {
+        return Err(
+            "No finding names a passage that you were shown. Give ids such as s3p12.".to_owned()
+        );
     }
     Ok(Some(findings))
 }

@@ -28,6 +28,7 @@ pub struct Edit {
     pub priority: Option<u32>,
     #[serde(alias = "dependencies", deserialize_with = "lenient::optional_texts")]
     pub depends_on: Option<Vec<String>>,
+    #[serde(deserialize_with = "lenient::flag")]
     pub skip: Option<bool>,
     /// Id of the task that this is split from
     #[serde(deserialize_with = "lenient::text")]

@@ -41,6 +41,8 @@ pub struct RunState {
     pub manuscript: Option<Manuscript>,
     /// Whether research has gone on since the outline was made.
     pub outdated: bool,
+    /// How many notes there were when it went on.
+    pub notes_before_reopening: usize,
 
     pub ledger: Ledger,
     /// A ceiling on prompts, learnt from a context overflow.
@@ -210,6 +212,9 @@ impl RunState {
             Update::Resumed => self.paused = false,
             Update::Reopened { outdated } => {
                 self.ended = None;
+                if !self.outdated {
+                    self.notes_before_reopening = self.notes.len();
+                }
                 if *outdated {
                     self.outdated = true;
                     self.setbacks.clear();

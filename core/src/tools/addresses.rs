@@ -13,12 +13,15 @@ use crate::search::{is_public, passes_domains};
 pub fn allowed(state: &RunState, written: &str) -> Result<String, String> {
     let wanted =
         normalise(written).ok_or("Give a source's id, such as s3, or an http(s) address.")?;
-    let holds_it =
-        |text: &str| addresses_in(text).any(|address| normalise(address).as_ref() == Some(&wanted));
+    let is_it = |address: &str| normalise(address).as_ref() == Some(&wanted);
+    let holds_it = |text: &str| addresses_in(text).any(is_it);
+    let names_it = |text: &str| {
+        holds_it(text) || bare_addresses_in(text).any(|bare| is_it(&format!("https://{bare}")))
+    };
 
     let earlier = state.earlier.iter().map(|turn| &turn.question);
     let answers = state.clarification.iter().map(|(_, answer)| answer).chain(&state.guidance);
-    if earlier.chain([&state.question.text]).chain(answers).any(|text| holds_it(text)) {
+    if earlier.chain([&state.question.text]).chain(answers).any(|text| names_it(text)) {
         return Ok(wanted);
     }
     let mut pages = state
@@ -48,14 +51,26 @@ fn normalise(address: &str) -> Option<String> {
     Some(url.into())
 }
 
-/// The addresses in prose or Markdown. Closing punctuation may or may not belong to one, so each
-/// is given in every reading.
+/// The addresses in prose or Markdown, each in every reading.
 fn addresses_in(text: &str) -> impl Iterator<Item = &str> {
-    let ends = |c: char| c.is_whitespace() || "<>\"]，。；）、".contains(c);
-    text.split(ends).filter_map(|word| word.get(word.find("http")?..)).flat_map(|address| {
-        std::iter::successors(Some(address), |address| {
-            address.strip_suffix(['.', ',', ';', ':', '!', '?', ')', '\'', '*'])
-        })
-        .take(5)
+    let ends = |c: char| c.is_whitespace() || "<>\"]，。；：？！（）、".contains(c);
+    let addresses = text.split(ends).filter_map(|word| word.get(word.find("http")?..));
+    // Chinese puts no space after an address, but an address may hold Chinese too.
+    addresses
+        .flat_map(|address| address.split(|c: char| !c.is_ascii()).take(1).chain([address]))
+        .flat_map(readings)
+}
+
+/// The likes of `example.org/prices`, as people type them.
+fn bare_addresses_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_ascii_graphic() || "<>\"(".contains(c));
+    words.flat_map(readings).filter(|word| word.trim_end_matches('.').contains('.'))
+}
+
+/// Closing punctuation may or may not belong to an address.
+fn readings(address: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(address), |address| {
+        address.strip_suffix(['.', ',', ';', ':', '!', '?', ')', '\'', '*'])
     })
+    .take(5)
 }

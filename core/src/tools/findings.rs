@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use schemars::JsonSchema;
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::evidence::{sentences, terms};
@@ -24,7 +25,7 @@ const MATCHING_SHARE: f64 = 0.6;
 pub struct Compressed {
     /// The answer to your task
     key_finding: Finding,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "lenient::list")]
     findings: Vec<Finding>,
     /// What you could not establish, and leads worth following
     #[serde(default, deserialize_with = "lenient::texts")]
@@ -50,7 +51,8 @@ impl<'de> Deserialize<'de> for Finding {
                 passages: Vec<String>,
             },
         }
-        Ok(match Written::deserialize(deserializer)? {
+        let written = serde_json::from_value(lenient::nested(deserializer)?);
+        Ok(match written.map_err(D::Error::custom)? {
             Written::Bare(text) => Self { text, passages: Vec::new() },
             Written::Whole { text, passages } => Self { text, passages },
         })
@@ -61,6 +63,8 @@ impl<'de> Deserialize<'de> for Finding {
 pub struct Findings {
     pub summary: Summary,
     pub notes: Vec<Note>,
+    /// Whether it claims to have found something, yet none of that could be tied to a passage.
+    pub is_ungrounded: bool,
 }
 
 impl Findings {
@@ -74,7 +78,7 @@ impl Findings {
         let lines = text
             .lines()
             .map(|line| line.trim_start_matches(['-', '*', ' ']))
-            .filter(|line| !line.starts_with('#'));
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
         Self::new(
             lines.map(|line| Finding { text: line.to_owned(), passages: Vec::new() }),
             &[],
@@ -106,10 +110,13 @@ impl Findings {
         task: TaskId,
         state: &RunState,
     ) -> Self {
+        let findings: Vec<_> = findings.take(MAX_FINDINGS).collect();
+        let names_passages = findings.iter().any(|finding| !finding.passages.is_empty());
         let findings = findings
-            .map(|finding| ground(&finding, task, state))
+            .iter()
+            .map(|finding| ground(finding, task, state))
             .filter(|note| !note.text.is_empty());
-        let mut notes: Vec<_> = findings.take(MAX_FINDINGS).collect();
+        let mut notes: Vec<_> = findings.collect();
         let mut lines = notes.iter().map(|note| {
             if note.passages.is_empty() {
                 format!("{} (no source)", note.text)
@@ -130,7 +137,9 @@ impl Findings {
         let mut known: BTreeSet<_> =
             state.notes.iter().filter(|note| note.task.is_some()).map(Note::marked).collect();
         notes.retain(|note| !note.passages.is_empty() && known.insert(note.marked()));
-        Self { summary, notes }
+        let is_ungrounded =
+            summary.sources == 0 && (names_passages || !summary.findings.is_empty());
+        Self { summary, notes, is_ungrounded }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::evidence::Evidence;
 use crate::prompt::one_line;
 use crate::run::{ToolResult, Update};
 use crate::search::{Found, Query};
-use crate::{Coverage, Document, FailureKind, Language, PassageId, SourceId, lenient};
+use crate::{Coverage, Document, Failure, FailureKind, Language, PassageId, SourceId, lenient};
 
 const PAGES_A_SEARCH: usize = 5;
 const PASSAGES_A_PAGE: usize = 4;
@@ -52,27 +52,41 @@ pub async fn web(
         exclude_domains: choice.exclude_domains,
         limit: PAGES_A_SEARCH,
     };
-    let Found { documents, failures } = bench.shelves.web.search(&request).await;
+    let Found { documents, mut failures } = bench.shelves.web.search(&request).await;
     if let Some(failure) =
         failures.first().filter(|_| documents.is_empty() && failures.len() >= bench.services.len())
     {
         return failure.clone().into();
     }
-    let documents =
+    let pages =
         join_all(documents.into_iter().map(|document| fullest(bench, tool, document))).await;
 
-    let readable = documents.into_iter().filter(|document| !document.text.trim().is_empty());
-    let sources: Vec<_> = readable.map(|document| pages::keep(bench.log, document)).collect();
+    let readable = pages.iter().flatten().filter(|document| !document.text.trim().is_empty());
+    let sources: Vec<_> =
+        readable.map(|document| pages::keep(bench.log, document.clone())).collect();
+    if sources.is_empty() {
+        failures.extend(pages.into_iter().find_map(Result::err));
+    }
     let mut result = bench.log.read(|state| {
         show(&state.raw_notes, &best_of_each(&state.raw_notes, &sources, &query), bench.tokens)
     });
     for failure in failures {
         result.output += &format!("\nNot searched: {}", one_line(&failure.to_string(), 40));
-        if matches!(failure.kind, FailureKind::BadKey | FailureKind::Quota) {
+        if is_setback(tool, &failure) {
             bench.log.commit(Update::Setback(failure));
+        } else if sources.is_empty() {
+            result.failure.get_or_insert(failure);
         }
     }
     result
+}
+
+/// Whether the person must hear of a failure though other services answered: it lies in their
+/// settings. The free paper services often turn a browser away, and overlap anyway.
+fn is_setback(tool: Tool, failure: &Failure) -> bool {
+    let is_set_up_wrongly = failure.kind == FailureKind::Unreachable || failure.hint.is_some();
+    matches!(failure.kind, FailureKind::BadKey | FailureKind::Quota)
+        || (tool == Tool::SearchWeb && is_set_up_wrongly)
 }
 
 pub async fn library(
@@ -96,14 +110,19 @@ pub async fn library(
 }
 
 /// A page's whole text where it can be had. Papers stay abstracts until one is asked for.
-async fn fullest(bench: &Workbench<'_>, tool: Tool, document: Document) -> Rc<Document> {
-    if tool == Tool::SearchWeb
-        && document.coverage != Coverage::Full
-        && let Ok(whole) = pages::fetch(bench, &document).await
-    {
-        return whole;
+/// It fails only where that leaves no text at all.
+async fn fullest(
+    bench: &Workbench<'_>,
+    tool: Tool,
+    document: Document,
+) -> Result<Rc<Document>, Failure> {
+    if tool != Tool::SearchWeb || document.coverage == Coverage::Full {
+        return Ok(Rc::new(document));
     }
-    Rc::new(document)
+    match pages::fetch(bench, &document).await {
+        Err(_) if !document.text.trim().is_empty() => Ok(Rc::new(document)),
+        page => page,
+    }
 }
 
 /// Each source's best passage, then each one's second best, and so on. After those come the rest

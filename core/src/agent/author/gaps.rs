@@ -78,7 +78,9 @@ impl Gaps {
                 (&mut self.undone, ("Left undone", "未完成"))
             }
             Some(End::Skipped) => (&mut self.open, ("Skipped at your request", "已按你的要求跳过")),
-            Some(End::Completed(found)) if found.sources == 0 && !task.composite => {
+            Some(End::Completed(found))
+                if found.sources == 0 && state.tree.children(Some(task.id)).next().is_none() =>
+            {
                 (&mut self.open, ("Nothing found", "未找到资料"))
             }
             Some(End::Completed(_) | End::Dropped) => return,

@@ -10,12 +10,15 @@ pub use section::{check, write};
 use super::schedule;
 use crate::event::{RunStatus, Way};
 use crate::plan::Phase;
-use crate::run::{Part, Progress, Role, RunState, Update};
+use crate::run::{Manuscript, Part, Progress, Role, RunState, Update};
 use crate::{Failure, FailureKind};
 
 /// Once research is over, the next change that needs no model.
 pub fn settle(state: &RunState) -> Option<Vec<Update>> {
     let Some(manuscript) = state.manuscript.as_ref().filter(|_| !state.outdated) else {
+        if let Some(manuscript) = state.manuscript.as_ref().filter(|old| still_holds(state, old)) {
+            return Some(vec![Update::Outlined(manuscript.clone())]);
+        }
         if !has_evidence(state) {
             return Some(schedule::finish(state, RunStatus::Failed, Some(why_no_evidence(state))));
         }
@@ -41,6 +44,12 @@ pub fn settle(state: &RunState) -> Option<Vec<Update>> {
         None,
     ));
     Some(updates)
+}
+
+/// Research that changed neither the findings nor the goal is no reason to write again.
+fn still_holds(state: &RunState, manuscript: &Manuscript) -> bool {
+    state.notes.len() == state.notes_before_reopening
+        && manuscript.guidance_seen == state.guidance.len()
 }
 
 /// Earlier findings count only where the supervisor chose to answer from them alone.

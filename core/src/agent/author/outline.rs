@@ -28,6 +28,7 @@ struct Outline {
     /// "Summary", in the report's language
     #[serde(deserialize_with = "lenient::text")]
     summary_heading: String,
+    #[serde(deserialize_with = "lenient::list")]
     sections: Vec<OutlineSection>,
     /// Leave out unless the question calls for a judgement or recommendation
     #[serde(deserialize_with = "lenient::text")]
@@ -77,7 +78,9 @@ pub async fn outline(context: &StepContext) -> StepResult {
     }
     context.log().decide(|state| {
         // The findings are paid for, so a model that cannot outline them does not cost the report.
-        let outline = written.unwrap_or_else(|| by_task(state));
+        let outline = written
+            .or_else(|| state.manuscript.as_ref().map(as_it_stands))
+            .unwrap_or_else(|| by_task(state));
         vec![Update::Outlined(assemble(state, &outline, max_sections(context, state)))]
     });
     Ok(())
@@ -90,9 +93,18 @@ pub fn single_answer(state: &RunState) -> Manuscript {
 }
 
 /// No more than the evidence can fill, or than the calls that are left can write and check.
+/// Sections that are written already keep their places.
 fn max_sections(context: &StepContext, state: &RunState) -> usize {
     let affordable = context.agent.budget(state).calls_left(Purpose::Write).saturating_sub(3) / 2;
-    state.room().sections.min(state.notes.len().div_ceil(2)).min(affordable as usize).max(1)
+    let written =
+        state.manuscript.iter().flat_map(Manuscript::body).filter(|part| part.checked.is_some());
+    state
+        .room()
+        .sections
+        .min(state.notes.len().div_ceil(2))
+        .min(affordable as usize)
+        .max(written.count())
+        .max(1)
 }
 
 fn request(context: &StepContext, state: &RunState, mistake: &str, tokens: usize) -> Request {
@@ -122,10 +134,11 @@ fn request(context: &StepContext, state: &RunState, mistake: &str, tokens: usize
         .children(None)
         .filter_map(Task::summary)
         .flat_map(|summary| &summary.open_questions);
-    let current = state.manuscript.iter().flat_map(Manuscript::body).map(|part| {
-        let ids: Vec<_> = part.notes.iter().map(|index| format!("f{}", index + 1)).collect();
-        format!("{}: {}", part.heading, ids.join(" "))
-    });
+    let current = state
+        .manuscript
+        .iter()
+        .flat_map(Manuscript::body)
+        .map(|part| format!("{}: {}", part.heading, finding_ids(part).join(" ")));
     let limit = format!("Use at most {} sections.", max_sections(context, state));
     single_turn(request, tokens, |room| {
         let before = render_all(
@@ -141,6 +154,31 @@ fn request(context: &StepContext, state: &RunState, mistake: &str, tokens: usize
         let used = estimate_tokens(&before) + estimate_tokens(&after);
         [before, Block::new("findings", findings).render(room.saturating_sub(used)), after].concat()
     })
+}
+
+fn as_it_stands(manuscript: &Manuscript) -> Outline {
+    let heading = |role| {
+        let part = manuscript.parts.iter().find(|part| part.role == role);
+        part.map(|part| part.heading.clone()).unwrap_or_default()
+    };
+    let sections = manuscript.body().map(|part| OutlineSection {
+        heading: part.heading.clone(),
+        brief: part.brief.clone(),
+        findings: finding_ids(part),
+    });
+    Outline {
+        title: manuscript.title.clone(),
+        summary_heading: heading(Role::Summary),
+        sections: sections.collect(),
+        conclusion_heading: heading(Role::Conclusion),
+        omit: Vec::new(),
+        gaps_heading: heading(Role::Gaps),
+        unanswered: manuscript.unanswered.clone(),
+    }
+}
+
+fn finding_ids(part: &Part) -> Vec<String> {
+    part.notes.iter().map(|index| format!("f{}", index + 1)).collect()
 }
 
 fn by_task(state: &RunState) -> Outline {

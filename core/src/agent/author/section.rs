@@ -213,23 +213,31 @@ fn written(state: &RunState, part: &Part, reply: &Reply) -> Vec<Update> {
 
 /// The writer failed. What was written stands, and failing that, the findings speak for themselves.
 fn unwritten(state: &RunState, part: &Part, failure: Failure) -> Vec<Update> {
-    let done = Update::Wrote(Part { progress: Progress::Done, ..part.clone() });
-    let text = match &part.progress {
-        _ if part.instruction.is_some() && part.checked.is_some() => {
-            return vec![done, Update::Warned(failure)];
+    let done = |checked| Update::Wrote(Part { progress: Progress::Done, checked, ..part.clone() });
+    if let Some(old) = &part.checked {
+        if part.instruction.is_some() {
+            return vec![done(Some(old.clone())), Update::Warned(failure)];
         }
+        // It lacks what was found since.
+        let old = Section { incomplete: true, ..Section::clone(old) };
+        return vec![Update::Setback(failure), done(Some(Rc::new(old)))];
+    }
+    let text = match &part.progress {
         Progress::Writing { text, .. } if !text.trim().is_empty() => text.clone(),
         _ => notes_of(state, part).map(|note| format!("- {}\n", note.marked())).collect(),
     };
     vec![
         Update::Setback(failure),
-        if text.is_empty() { done } else { to_check(state, part, &text, true) },
+        if text.is_empty() { done(None) } else { to_check(state, part, &text, true) },
     ]
 }
 
 fn to_check(state: &RunState, part: &Part, draft: &str, incomplete: bool) -> Update {
-    let review =
-        Review::new(&part.heading, without_heading(draft, &part.heading), &state.raw_notes);
+    let review = Review::new(
+        &part.heading,
+        without_heading(without_fence(draft), &part.heading),
+        &state.raw_notes,
+    );
     Update::Wrote(Part { progress: Progress::Checking { review, incomplete }, ..part.clone() })
 }
 
@@ -242,6 +250,18 @@ fn whole_sentences(text: &str) -> String {
             .and_then(|cut| text.get(..cut.start))
             .unwrap_or_default()
             .to_owned(),
+    }
+}
+
+/// Some writers wrap all their Markdown in a code fence, where no sentence would be checked.
+fn without_fence(draft: &str) -> &str {
+    match draft.trim().split_once('\n') {
+        Some((first, rest)) if matches!(first.trim_end(), "```" | "```md" | "```markdown") => {
+            let inside = rest.strip_suffix("```").unwrap_or(rest);
+            // A bare fence that closes earlier is a real block of code.
+            if first.trim_end() == "```" && inside.contains("```") { draft } else { inside }
+        }
+        _ => draft,
     }
 }
 

@@ -146,12 +146,14 @@ impl Review {
             copied = item.span.end;
             let span = Span { start: 0, end: statement.text.len() }.shifted(section.markdown.len());
             section.markdown.push_str(&statement.text);
-            let (verdict, doubt) =
-                if judge == Judge::Present && finding.open && finding.doubt.is_none() {
-                    (Verdict::Unchecked, Some(Doubt::NotJudged))
-                } else {
-                    (finding.verdict, finding.doubt.clone())
-                };
+            let (verdict, doubt) = if judge == Judge::Present
+                && finding.open
+                && finding.verdict != Verdict::Unsupported
+            {
+                (Verdict::Unchecked, Some(Doubt::NotJudged))
+            } else {
+                (finding.verdict, finding.doubt.clone())
+            };
             section.claims.push(Claim {
                 span,
                 verdict,
