@@ -27,7 +27,9 @@ mod time;
 mod tools;
 
 pub use agent::{Agent, Command, Exchange, PlannedTask, Run};
-pub use evidence::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
+pub use evidence::{
+    Coverage, Document, Page, Passage, PassageId, Source, SourceId, SourceKind, Span,
+};
 pub use failure::{Failure, FailureKind};
 pub use language::Language;
 pub use report::{Citation, Claim, Doubt, Report, Section, Verdict};

@@ -9,12 +9,19 @@ use wasm_bindgen_cli_support::Bindgen;
 use crate::tools::{self, WASM};
 
 /// The files of npm packages that the page loads on demand, and their names under `vendor/`.
-const VENDOR: [(&str, &str); 4] = [
+const VENDOR: [(&str, &str); 7] = [
+    // The legacy build serves browsers that are a year or two old. Not every host knows `.mjs`.
+    ("pdfjs-dist/legacy/build/pdf.min.mjs", "pdf.min.js"),
+    ("pdfjs-dist/legacy/build/pdf.worker.min.mjs", "pdf.worker.min.js"),
+    ("pdfjs-dist/LICENSE", "pdf.LICENSE.txt"),
     ("temml/dist/temml.min.js", "temml.min.js"),
     ("temml/dist/Temml-Local.css", "Temml-Local.css"),
     ("temml/dist/Temml.woff2", "Temml.woff2"),
     ("temml/LICENSE", "temml.LICENSE.txt"),
 ];
+
+/// Likewise, whole folders.
+const VENDOR_FOLDERS: [(&str, &str); 1] = [("pdfjs-dist/cmaps", "cmaps")];
 
 /// How much time to spend on the module.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,8 +100,16 @@ fn copy_page(www: &Path, site: &Path) -> Result<()> {
 fn copy_vendor(vendor: &Path) -> Result<()> {
     tools::install_npm_packages()?;
     fs::create_dir_all(vendor)?;
+    let packages = tools::root().join("node_modules");
+    for (folder, name) in VENDOR_FOLDERS {
+        let folder = packages.join(folder);
+        fs::create_dir_all(vendor.join(name))?;
+        for file in files(&folder)? {
+            fs::copy(&file, vendor.join(name).join(file.strip_prefix(&folder)?))?;
+        }
+    }
     for (file, name) in VENDOR {
-        let file = tools::root().join("node_modules").join(file);
+        let file = packages.join(file);
         fs::copy(&file, vendor.join(name)).with_context(|| file.display().to_string())?;
     }
     Ok(())

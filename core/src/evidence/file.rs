@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::blocks::{BlockKind, blocks, front_matter, label};
+use super::pdf::PdfProblem;
 use super::{Document, MAX_DOCUMENTS, SourceKind};
 use crate::Language;
 
@@ -28,16 +29,19 @@ pub enum FileProblem {
     Duplicate(String),
     /// The library holds [`MAX_DOCUMENTS`] already.
     LibraryFull,
+    /// It is a PDF that gave no text.
+    Pdf(PdfProblem),
 }
 
 impl FileProblem {
     /// The cause and its cure, for the person.
     pub fn describe(&self, language: Language) -> String {
         let (english, chinese) = match self {
+            Self::Pdf(problem) => return problem.describe(language),
             Self::Empty => ("This file holds no text.".into(), "这个文件没有文字内容。".into()),
             Self::Binary => (
-                "This is not a text file. Save it as plain text or Markdown.".into(),
-                "这不是文本文件。请另存为纯文本或 Markdown。".into(),
+                "This is not a text file or a PDF. Save it as PDF, plain text or Markdown.".into(),
+                "这不是文本文件或 PDF。请另存为 PDF、纯文本或 Markdown。".into(),
             ),
             Self::TooLarge => (
                 format!("This file is over {MAX_FILE_MEGABYTES} MB. Split it into smaller ones."),

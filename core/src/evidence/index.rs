@@ -191,7 +191,14 @@ fn hash(term: &[u8]) -> u64 {
     })
 }
 
-fn lists_references(heading: &str) -> bool {
-    let name = heading.trim_matches(|c: char| !c.is_alphabetic()).to_ascii_lowercase();
-    matches!(&*name, "references" | "bibliography" | "works cited" | "参考文献" | "参考资料")
+/// Whether `heading` is that of a reference list.
+#[rustfmt::skip]
+pub(super) fn lists_references(heading: &str) -> bool {
+    let name = heading.trim_matches(|c: char| !c.is_alphabetic());
+    name.len() < 32 && matches!(
+        &*name.to_lowercase(),
+        "references" | "references and notes" | "references cited" | "reference list"
+            | "bibliography" | "works cited" | "literature cited" | "literaturverzeichnis"
+            | "références" | "bibliographie" | "referencias" | "参考文献" | "参考资料"
+    )
 }

@@ -45,7 +45,7 @@ impl MemoryLibrary {
         if entries.len() >= MAX_DOCUMENTS {
             return Err(FileProblem::LibraryFull);
         }
-        let passages = passages(&document.text);
+        let passages = passages(&document);
         if passages.is_empty() {
             return Err(FileProblem::Empty);
         }

@@ -1,10 +1,13 @@
 //! Sources, their passages, and finding passages by words. Pure.
 
+pub mod pdf;
+
 mod blocks;
 mod encoding;
 mod file;
 mod index;
 mod library;
+mod pages;
 mod passages;
 mod sentences;
 mod source;
@@ -14,6 +17,7 @@ mod terms;
 pub use encoding::legacy_encoding;
 pub use file::{FileProblem, MAX_FILE_BYTES, document_from_text, read_text_file};
 pub use library::{DocumentId, MAX_DOCUMENTS, MemoryLibrary};
+pub use pages::{Page, name_pages};
 pub use sentences::sentences;
 pub use source::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
 pub use store::Evidence;

@@ -15,9 +15,9 @@ const MAX_BYTES: usize = 1200;
 const MIN_BYTES: usize = 400;
 
 impl Source {
-    /// Cuts `document` into passages. The same text always gives the same ones.
+    /// Cuts `document` into passages. The same one always gives the same ones.
     pub fn new(id: SourceId, document: Rc<Document>) -> Self {
-        Self { id, passages: passages(&document.text), document }
+        Self { id, passages: passages(&document), document }
     }
 
     /// The ids of its passages, in order.
@@ -32,8 +32,9 @@ impl Source {
     }
 }
 
-/// The passages of `text`: in order, not overlapping, and never across a heading.
-pub(super) fn passages(text: &str) -> Vec<Passage> {
+/// The passages of `document`: in order, not overlapping, and never across a heading or a page.
+pub(super) fn passages(document: &Document) -> Vec<Passage> {
+    let text = &*document.text;
     let blocks = blocks(text);
     let mut passages: Vec<Passage> = Vec::new();
     let mut heading = String::new();
@@ -51,7 +52,7 @@ pub(super) fn passages(text: &str) -> Vec<Passage> {
         }
         for span in cut_paragraph(text, paragraph) {
             match passages.get_mut(section_start..).and_then(<[_]>::last_mut) {
-                Some(last) if joins(last.span, span) => last.span.end = span.end,
+                Some(last) if joins(document, last.span, span) => last.span.end = span.end,
                 _ => passages.push(Passage { span, heading: heading.clone() }),
             }
         }
@@ -63,8 +64,10 @@ fn starts_paragraph(block: &Block) -> bool {
     block.opens_paragraph || matches!(block.kind, BlockKind::Heading(_))
 }
 
-fn joins(last: Span, next: Span) -> bool {
-    last.end - last.start < MIN_BYTES && next.end - last.start <= MAX_BYTES
+fn joins(document: &Document, last: Span, next: Span) -> bool {
+    last.end - last.start < MIN_BYTES
+        && next.end - last.start <= MAX_BYTES
+        && document.page_at(last.start) == document.page_at(next.start)
 }
 
 /// Cuts between sentences, into pieces of about equal length so that none is a scrap.

@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Page;
+
 /// A page, paper or file, as text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -31,6 +33,9 @@ pub struct Document {
     pub venue: Option<String>,
     /// Its DOI, in lower case and with no prefix.
     pub doi: Option<String>,
+    /// Its pages, in order; none unless it is a PDF.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pages: Vec<Page>,
 }
 
 impl Document {

@@ -1,6 +1,6 @@
 //! The numbers by which a report cites its sources. Code gives them, never a model.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::quotation::Quotation;
@@ -15,6 +15,8 @@ pub struct Numbering {
     cited: Vec<Rc<Source>>,
     only_read: Vec<Rc<Source>>,
     numbers: HashMap<SourceId, (usize, Rc<Source>)>,
+    /// Each cited page, after its work's number.
+    pages: BTreeSet<(usize, usize)>,
 }
 
 impl Numbering {
@@ -34,6 +36,8 @@ impl Numbering {
                 numbering.cited.len()
             });
             numbering.numbers.insert(source.id, (number, source.clone()));
+            let page = source.document.page_at(citation.span.start);
+            numbering.pages.extend(page.map(|page| (number, page)));
         }
         for (source, work) in report.sources.iter().zip(&works) {
             listed.entry(work).or_insert_with(|| {
@@ -47,6 +51,11 @@ impl Numbering {
     /// The cited works with their numbers, in order.
     pub fn cited(&self) -> impl Iterator<Item = (usize, &Rc<Source>)> {
         (1..).zip(&self.cited)
+    }
+
+    /// The cited pages of the work with this number, in order.
+    pub fn pages(&self, number: usize) -> Vec<usize> {
+        self.pages.range((number, 0)..=(number, usize::MAX)).map(|&(_, page)| page).collect()
     }
 
     /// The works that were read but not cited.

@@ -33,14 +33,20 @@ impl Quotation {
         self.source.passages.get((self.citation.passage.number as usize).checked_sub(1)?)
     }
 
+    /// The page that the words are on, if the source has pages.
+    pub fn page(&self) -> Option<usize> {
+        self.source.document.page_at(self.citation.span.start)
+    }
+
     /// The text before the words and after them: the rest of their passage, and where that is
-    /// little, the neighbouring passage under the same heading.
+    /// little, the neighbouring passage under the same heading and on the same page.
     pub fn context(&self) -> (&str, &str) {
         let Some(passage) = self.passage() else { return ("", "") };
         let words = self.citation.span;
         let neighbour = |index: Option<usize>| {
             let other = self.source.passages.get(index?)?;
-            (other.heading == passage.heading).then_some(other.span)
+            let page = self.source.document.page_at(other.span.start);
+            (other.heading == passage.heading && page == self.page()).then_some(other.span)
         };
         let number = self.citation.passage.number as usize;
         let mut before = Span { start: passage.span.start, end: words.start };

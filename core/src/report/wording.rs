@@ -1,5 +1,6 @@
 //! What the page and the exports say about verdicts and sources, so that they say the same.
 
+use crate::evidence::name_pages;
 use crate::markdown::web_address;
 use crate::{Claim, Coverage, Document, Doubt, Language, Report, Verdict};
 
@@ -148,13 +149,14 @@ pub fn address(document: &Document) -> Option<String> {
     document.url.as_deref().and_then(web_address).or_else(by_doi)
 }
 
-/// A source's authors, venue, date and file name, as far as they are known.
-pub fn particulars(document: &Document, language: Language) -> Vec<String> {
+/// A source's authors, venue, date and file name, as far as they are known, then the cited `pages`.
+pub fn particulars(document: &Document, pages: &[usize], language: Language) -> Vec<String> {
     let authors = match document.authors.as_slice() {
         [first, _, _, _, ..] => format!("{first} {}", language.pick("et al.", "等")),
         few => few.join(", "),
     };
     let file = document.file_name.clone().filter(|name| name != title(document));
-    let parts = [Some(authors), document.venue.clone(), document.date.clone(), file];
+    let pages = name_pages(pages, language);
+    let parts = [Some(authors), document.venue.clone(), document.date.clone(), file, pages];
     parts.into_iter().flatten().filter(|part| !part.trim().is_empty()).collect()
 }

@@ -27,9 +27,12 @@ pub fn within(
         } else {
             format!(" § {}", one_line(&passage.heading, 24))
         };
+        let page = source.document.page_at(passage.span.start);
+        let page = page.map(|number| format!(" (page {number})")).unwrap_or_default();
         // A page must not be able to close its own tag and speak as the prompt.
-        let mut entry = format!("[{id}]{heading}\n{}\n", passage.span.of(&source.document.text))
-            .replace("</source", "<source");
+        let mut entry =
+            format!("[{id}]{page}{heading}\n{}\n", passage.span.of(&source.document.text))
+                .replace("</source", "<source");
         let group = groups.iter().position(|(known, _)| known.id == source.id);
         let frame = if group.is_some() {
             0

@@ -7,6 +7,7 @@ import { extname, join, resolve } from "node:path";
 
 const SUB_PATH = "/some/where/";
 const TYPES = {
+  ".bcmap": "application/octet-stream",
   ".html": "text/html",
   ".css": "text/css",
   ".js": "text/javascript",

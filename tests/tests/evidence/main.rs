@@ -7,6 +7,7 @@ mod figures;
 mod files;
 mod judging;
 mod numbers;
+mod pdf;
 mod properties;
 mod search;
 mod support;

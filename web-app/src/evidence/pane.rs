@@ -125,7 +125,7 @@ fn passage(quotation: &Quotation) -> AnyView {
     view! {
         <figure class="quotation">
             <figcaption>
-                {reference(&quotation.source.document, Some(quotation.number), quotation.link())}
+                {reference(&quotation.source.document, Some(quotation.number), quotation.page().as_slice(), quotation.link())}
             </figcaption>
             <blockquote>
                 {heading.map(|heading| view! { <p class="quotation-heading">{heading}</p> })}

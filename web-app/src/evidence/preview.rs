@@ -1,6 +1,7 @@
 //! The card that shows a citation's words while its marker is hovered or focused.
 
 use footnote_core::Verdict;
+use footnote_core::internal::evidence::name_pages;
 use footnote_core::internal::report::wording;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -16,9 +17,11 @@ const GAP: f64 = 8.0;
 pub(super) fn card(selection: Selection) -> impl IntoView {
     let Selection { marker, claim, .. } = selection.clone();
     let quotation = selection.own_quotations().next().map(|quotation| {
+        let title = wording::title(&quotation.source.document).to_owned();
+        let page = name_pages(quotation.page().as_slice(), language());
         view! {
             <blockquote>{quotation.text().to_owned()}</blockquote>
-            <p class="hint">{wording::title(&quotation.source.document).to_owned()}</p>
+            <p class="hint">{title} {page.map(|page| format!(" · {page}"))}</p>
         }
     });
     let is_plain = matches!(claim.verdict, Verdict::Supported | Verdict::Located);

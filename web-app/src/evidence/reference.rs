@@ -7,13 +7,18 @@ use leptos::prelude::*;
 use crate::i18n::language;
 use crate::widgets::{Icon, icon};
 
-/// The title, which leads to `link`, over the site or file, authors, date and what was read.
-pub fn reference(document: &Document, number: Option<usize>, link: Option<String>) -> AnyView {
+/// The title, which leads to `link`, over the site or file, authors, date, `pages` and what was read.
+pub fn reference(
+    document: &Document,
+    number: Option<usize>,
+    pages: &[usize],
+    link: Option<String>,
+) -> AnyView {
     let title = wording::title(document).to_owned();
     let url = link.as_deref().and_then(|link| web_sys::Url::new(link).ok());
     let site = url.map(|url| url.host().trim_start_matches("www.").to_owned());
     let particulars: Vec<_> =
-        site.into_iter().chain(wording::particulars(document, language())).collect();
+        site.into_iter().chain(wording::particulars(document, pages, language())).collect();
     let title = match link {
         Some(link) => view! {
             <a href=link target="_blank" rel="noopener noreferrer">{title} " " {icon(Icon::Link)}</a>

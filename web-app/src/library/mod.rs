@@ -1,10 +1,12 @@
 //! The person's documents.
 
 mod panel;
+mod pdf;
 
 use std::rc::Rc;
 
 use footnote_core::Document;
+use footnote_core::internal::evidence::pdf::{Gaps, PdfProblem};
 use footnote_core::internal::evidence::{
     DocumentId, FileProblem, MAX_FILE_BYTES, MemoryLibrary, document_from_text, legacy_encoding,
     read_text_file,
@@ -49,8 +51,12 @@ struct Entry {
 #[derive(Clone)]
 enum State {
     Reading,
-    Ready(DocumentId),
+    /// A PDF, at this page of so many.
+    ReadingPage(usize, usize),
+    Ready(DocumentId, Gaps),
     Refused(FileProblem),
+    /// A PDF that waits for its password.
+    Locked(File, PdfProblem),
     /// The browser could not read it: it is a folder, or it has gone.
     Unreadable,
     /// Its stored copy is.
@@ -60,12 +66,6 @@ enum State {
 impl Entry {
     fn new(name: String, id: String) -> Self {
         Self { id, name, state: ArcRwSignal::new(State::Reading) }
-    }
-}
-
-impl From<Result<DocumentId, FileProblem>> for State {
-    fn from(added: Result<DocumentId, FileProblem>) -> Self {
-        added.map_or_else(Self::Refused, Self::Ready)
     }
 }
 
@@ -105,7 +105,7 @@ impl Library {
         for entry in self.entries.get_untracked() {
             let known = stored.iter().position(|(id, _)| *id == entry.id);
             let is_gone = known.map(|known| stored.remove(known)).is_none();
-            if is_gone && matches!(entry.state.get_untracked(), State::Ready(_) | State::Damaged) {
+            if is_gone && matches!(entry.state.get_untracked(), State::Ready(..) | State::Damaged) {
                 self.unlist(&entry);
             }
         }
@@ -117,8 +117,7 @@ impl Library {
         self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
         let mut rested_ms = browser::now_ms();
         for (entry, document) in queue {
-            let added = document.map(|document| self.port().add(document));
-            entry.state.set(added.map_or(State::Damaged, State::from));
+            entry.state.set(document.map_or(State::Damaged, |document| self.index(document)));
             if browser::now_ms() > rested_ms + BUSY_MS {
                 browser::sleep(0).await;
                 rested_ms = browser::now_ms();
@@ -138,12 +137,20 @@ impl Library {
         self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
         spawn_local(async move {
             for (entry, file) in queue {
-                entry.state.set(self.read(&file, &entry.id).await);
+                entry.state.set(self.read(&file, &entry).await);
             }
         });
     }
 
-    async fn read(self, file: &File, id: &str) -> State {
+    fn unlock(self, entry: Entry, file: File, password: String) {
+        entry.state.set(State::Reading);
+        spawn_local(async move { entry.state.set(self.read_pdf(&file, &password, &entry).await) });
+    }
+
+    async fn read(self, file: &File, entry: &Entry) -> State {
+        if pdf::is_pdf(file).await {
+            return self.read_pdf(file, "", entry).await;
+        }
         if file.size() > MAX_FILE_BYTES as f64 {
             return State::Refused(FileProblem::TooLarge);
         }
@@ -151,12 +158,32 @@ impl Library {
             return State::Unreadable;
         };
         decode(&file.name(), &Uint8Array::new(&buffer).to_vec())
-            .and_then(|document| {
-                let added = self.port().add(document.clone())?;
-                self.storage.archive().put_document(id, &document);
-                Ok(added)
-            })
-            .into()
+            .map_or_else(State::Refused, |document| self.keep(&document, entry))
+    }
+
+    async fn read_pdf(self, file: &File, password: &str, entry: &Entry) -> State {
+        let progress = |page, count| entry.state.set(State::ReadingPage(page, count));
+        match pdf::read(file, password, progress).await {
+            Ok(document) => self.keep(&document, entry),
+            Err(problem @ (PdfProblem::Locked | PdfProblem::WrongPassword)) => {
+                State::Locked(file.clone(), problem)
+            }
+            Err(problem) => State::Refused(FileProblem::Pdf(problem)),
+        }
+    }
+
+    /// Indexes a new document, and stores it unless it is refused.
+    fn keep(self, document: &Document, entry: &Entry) -> State {
+        let state = self.index(document.clone());
+        if matches!(state, State::Ready(..)) {
+            self.storage.archive().put_document(&entry.id, document);
+        }
+        state
+    }
+
+    fn index(self, document: Document) -> State {
+        let gaps = Gaps::of(&document);
+        self.port().add(document).map_or_else(State::Refused, |id| State::Ready(id, gaps))
     }
 
     fn remove(self, entry: &Entry) {
@@ -165,7 +192,7 @@ impl Library {
     }
 
     fn unlist(self, entry: &Entry) {
-        if let State::Ready(id) = entry.state.get_untracked() {
+        if let State::Ready(id, _) = entry.state.get_untracked() {
             self.port().remove(id);
         }
         self.entries.update(|all| all.retain(|each| each.state != entry.state));

@@ -1,7 +1,9 @@
 //! The list of documents, in the sidebar.
 
+use leptos::ev::SubmitEvent;
 use leptos::html;
 use leptos::prelude::*;
+use web_sys::File;
 
 use super::{Entry, Library, State};
 use crate::i18n::{language, pick, t};
@@ -34,7 +36,7 @@ pub fn LibraryPanel() -> impl IntoView {
                 </For>
             </ul>
             <p class="hint" hidden=move || !library.entries.read().is_empty()>
-                {t("Drop text or Markdown files anywhere on the page.", "可将文本或 Markdown 文件拖到页面任意位置。")}
+                {t("Drop PDF, text or Markdown files anywhere on the page.", "可将 PDF、文本或 Markdown 文件拖到页面任意位置。")}
             </p>
             <label class="check">
                 <input
@@ -51,16 +53,15 @@ pub fn LibraryPanel() -> impl IntoView {
 #[component]
 fn DocumentRow(library: Library, entry: Entry) -> impl IntoView {
     let state = RwSignal::from(entry.state.clone());
-    let look = move || match *state.read() {
-        State::Reading => ("reading", view! { <span class="spinner"></span> }.into_any()),
-        State::Ready(_) => ("ready", icon(Icon::File).into_any()),
-        State::Refused(_) | State::Unreadable | State::Damaged => {
-            ("failed", icon(Icon::Alert).into_any())
-        }
-    };
+    let status = Memo::new(move |_| match *state.read() {
+        State::Reading | State::ReadingPage(..) => "reading",
+        State::Ready(..) => "ready",
+        State::Refused(_) | State::Locked(..) | State::Unreadable | State::Damaged => "failed",
+    });
     let note = move || match &*state.read() {
-        State::Reading => pick("Reading…", "正在读取…").to_owned(),
-        State::Ready(_) => String::new(),
+        State::Reading | State::ReadingPage(..) => pick("Reading…", "正在读取…").to_owned(),
+        State::Ready(_, gaps) => gaps.describe(language()),
+        State::Locked(_, problem) => problem.describe(language()),
         State::Refused(problem) => problem.describe(language()),
         State::Damaged => pick(
             "This stored document is damaged. Remove it, and add the file again.",
@@ -73,20 +74,54 @@ fn DocumentRow(library: Library, entry: Entry) -> impl IntoView {
         )
         .to_owned(),
     };
+    // A memo, or each page would have a screen reader say the note again.
+    let note = Memo::new(move |_| note());
+    let picture = move || match status.get() {
+        "reading" => view! { <span class="spinner"></span> }.into_any(),
+        "ready" => icon(Icon::File).into_any(),
+        _ => icon(Icon::Alert).into_any(),
+    };
+    let progress = move || match *state.read() {
+        State::ReadingPage(page, count) => format!(" {page} / {count}"),
+        _ => String::new(),
+    };
+    let locked = entry.clone();
+    let password = move || match &*state.read() {
+        State::Locked(file, _) => Some(password_form(library, locked.clone(), file.clone())),
+        _ => None,
+    };
     let name = entry.name.clone();
     view! {
-        <li data-testid="document" data-status=move || look().0>
-            {move || look().1}
+        <li data-testid="document" data-status=status>
+            {picture}
             <span class="name" title=name.clone()>{name.clone()}</span>
             <button
                 class="icon-button"
                 aria-label=move || pick(format!("Remove {name}"), format!("移除 {name}"))
-                disabled=move || matches!(*state.read(), State::Reading)
+                disabled=move || status.get() == "reading"
                 on:click=move |_| library.remove(&entry)
             >
                 {icon(Icon::Close)}
             </button>
-            <span class="note">{note}</span>
+            <span class="note">{note} <span aria-hidden="true">{progress}</span></span>
+            {password}
         </li>
+    }
+}
+
+fn password_form(library: Library, entry: Entry, file: File) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let name = entry.name.clone();
+    let label = move || pick(format!("Password of {name}"), format!("{name} 的密码"));
+    let unlock = move |event: SubmitEvent| {
+        event.prevent_default();
+        let password = input.get().map(|input| input.value()).unwrap_or_default();
+        library.unlock(entry.clone(), file.clone(), password);
+    };
+    view! {
+        <form class="password" on:submit=unlock>
+            <input type="password" autocomplete="off" required aria-label=label node_ref=input />
+            <button class="button small">{t("Unlock", "解锁")}</button>
+        </form>
     }
 }

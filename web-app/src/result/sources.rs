@@ -13,14 +13,14 @@ pub fn SourceList(numbering: RwSignal<Numbering, LocalStorage>) -> impl IntoView
         let numbering = numbering.read();
         let items = numbering.cited().map(|(number, source)| {
             let link = wording::address(&source.document);
-            view! { <li>{reference(&source.document, Some(number), link)}</li> }
+            view! { <li>{reference(&source.document, Some(number), &numbering.pages(number), link)}</li> }
         });
         items.collect_view()
     };
     let only_read = move || {
         let numbering = numbering.read();
         let items = numbering.only_read().iter().map(|source| {
-            view! { <li>{reference(&source.document, None, wording::address(&source.document))}</li> }
+            view! { <li>{reference(&source.document, None, &[], wording::address(&source.document))}</li> }
         });
         items.collect_view()
     };

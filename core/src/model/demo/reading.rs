@@ -88,7 +88,7 @@ pub fn passages(output: &str) -> Vec<Shown<'_>> {
                 (Some((id, rest)), _) => shown.push(Shown {
                     id,
                     title,
-                    heading: rest.trim_start_matches([' ', '§']),
+                    heading: rest.split_once("§ ").map_or("", |(_, heading)| heading),
                     text: String::new(),
                 }),
                 (None, Some(passage)) => passage.text.extend([line, "\n"]),

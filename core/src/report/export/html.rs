@@ -65,7 +65,8 @@ fn note(layout: &Layout, index: usize, claim: &Claim, sentence: &str) -> Html {
     let passage = |quotation: Quotation| {
         let (before, after) = quotation.context();
         let mark = Html::new("mark").text(quotation.text());
-        let reference = draw(&layout.reference(&quotation.source.document), layout);
+        let reference = layout.reference(&quotation.source.document, quotation.page().as_slice());
+        let reference = draw(&reference, layout);
         Html::new("figure").children([
             Html::new("blockquote").text(before).child(mark).text(after),
             Html::new("figcaption").text(format!("[{}] ", quotation.number)).children(reference),

@@ -37,9 +37,13 @@ impl<'a> Layout<'a> {
 
     /// The cited sources by number, then those that were only read.
     pub(super) fn source_list(&self) -> Vec<Node> {
-        let item = |document| Node::Element(Tag::Item, self.reference(document));
-        let cited = self.numbering.cited().map(|(_, source)| item(&source.document));
-        let only_read = self.numbering.only_read().iter().map(|source| item(&source.document));
+        let item =
+            |document, pages: &[usize]| Node::Element(Tag::Item, self.reference(document, pages));
+        let cited = self
+            .numbering
+            .cited()
+            .map(|(number, source)| item(&source.document, &self.numbering.pages(number)));
+        let only_read = self.numbering.only_read().iter().map(|source| item(&source.document, &[]));
         let lists: [(_, _, Vec<_>); 2] = [
             (wording::cited_heading(self.language), Some(1), cited.collect()),
             (wording::only_read_heading(self.language), None, only_read.collect()),
@@ -52,14 +56,14 @@ impl<'a> Layout<'a> {
         nodes
     }
 
-    /// A source's linked title, its particulars, and how much of it was read.
-    pub(super) fn reference(&self, document: &Document) -> Vec<Node> {
+    /// A source's linked title, its particulars with the cited `pages`, and how much of it was read.
+    pub(super) fn reference(&self, document: &Document, pages: &[usize]) -> Vec<Node> {
         let title = text(wording::title(document));
         let mut nodes = vec![match wording::address(document) {
             Some(url) => Node::Element(Tag::Link(url), vec![title]),
             None => title,
         }];
-        let particulars = wording::particulars(document, self.language);
+        let particulars = wording::particulars(document, pages, self.language);
         let coverage = wording::coverage(document, self.language).map(str::to_owned);
         for part in particulars.into_iter().chain(coverage) {
             nodes.extend([Node::Text(" · ".into()), text(&part)]);
@@ -72,7 +76,7 @@ impl<'a> Layout<'a> {
         let mut nodes = self.verdict(claim);
         for quotation in self.numbering.quotations(claim) {
             nodes.push(Node::Text(format!(" [{}] ", quotation.number)));
-            nodes.extend(self.reference(&quotation.source.document));
+            nodes.extend(self.reference(&quotation.source.document, quotation.page().as_slice()));
             nodes.push(Node::Text(format!(" · “{}”", one_line(quotation.text()))));
         }
         nodes
