@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::call::{Caller, StepContext, StepResult, single_turn};
 use super::{goal, schedule};
@@ -92,22 +93,32 @@ fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
     if state.tree.depth(scope) == 0 && tokens >= EXAMPLE_NEEDS_TOKENS {
         system += prompts::SUPERVISOR_EXAMPLE;
     }
-    let tools = vec![
+    let mut write_todos = ToolSpec::of::<WriteTodos>(
+        "write_todos",
+        "Add or change tasks, by id. Others stay as they are.",
+    );
+    // A small model writes only what the schema requires, and a new task needs its description.
+    if state.tree.children(scope).next().is_none()
+        && let Some(Value::Array(required)) =
+            write_todos.parameters.pointer_mut("/properties/todos/items/required")
+    {
+        required.push("description".into());
+    }
+    let mut tools = vec![
         Tool::Think.spec(),
-        ToolSpec::of::<WriteTodos>(
-            "write_todos",
-            "Add or change tasks, by id. Others stay as they are.",
-        ),
+        write_todos,
         ToolSpec::of::<ConductResearch>(
             "ConductResearch",
             "Start ready tasks. Results come in later turns.",
         ),
-        Tool::SearchNotes.spec(),
         ToolSpec::of::<ResearchComplete>(
             "ResearchComplete",
             "End this plan. Tasks not started are skipped.",
         ),
     ];
+    if !state.raw_notes.sources().is_empty() {
+        tools.push(Tool::SearchNotes.spec());
+    }
     Request { system, tools, expects_call: true, ..Request::default() }
 }
 
@@ -377,9 +388,11 @@ impl<'a> Reading<'a> {
                 return Some(Failure::new(FailureKind::NoEvidence, ""));
             }
             let problem = self.turn.notices.last().cloned().unwrap_or_default();
-            self.turn
-                .notices
-                .push("Nothing is running. Call ConductResearch or ResearchComplete.".to_owned());
+            let advice = match state.tree.children(scope).next() {
+                Some(_) => "Nothing is running. Call ConductResearch or ResearchComplete.",
+                None => "There are no tasks. Call write_todos.",
+            };
+            self.turn.notices.push(advice.to_owned());
             let is_stuck = self.turn.idle_turns >= MAX_IDLE_TURNS;
             let out_of_rounds = out_of_rounds(state, scope).filter(|_| self.turn.idle_turns > 0);
             out_of_rounds.or(is_stuck.then(|| Failure::new(FailureKind::BadModelOutput, problem)))
