@@ -8,8 +8,11 @@ use wasm_bindgen_cli_support::Bindgen;
 
 use crate::tools::{self, WASM};
 
+/// The packages that become wasm modules, and the names of their files in the site.
+const MODULES: &[(&str, &str)] = &[("footnote-web", "footnote")];
+
 /// The files of npm packages that the page loads on demand, and their names under `vendor/`.
-const VENDOR: [(&str, &str); 7] = [
+const VENDOR: &[(&str, &str)] = &[
     // The legacy build serves browsers that are a year or two old. Not every host knows `.mjs`.
     ("pdfjs-dist/legacy/build/pdf.min.mjs", "pdf.min.js"),
     ("pdfjs-dist/legacy/build/pdf.worker.min.mjs", "pdf.worker.min.js"),
@@ -21,7 +24,7 @@ const VENDOR: [(&str, &str); 7] = [
 ];
 
 /// Likewise, whole folders.
-const VENDOR_FOLDERS: [(&str, &str); 1] = [("pdfjs-dist/cmaps", "cmaps")];
+const VENDOR_FOLDERS: &[(&str, &str)] = &[("pdfjs-dist/cmaps", "cmaps")];
 
 /// How much time to spend on the module.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,26 +49,28 @@ pub fn build(finish: Finish) -> Result<PathBuf> {
     };
 
     tools::install_wasm_target()?;
-    tools::run(tools::cargo("build -p footnote-web").args([
-        "--target",
-        WASM,
-        "--profile",
-        profile,
-    ]))?;
+    let mut cargo = tools::cargo(&format!("build --target {WASM} --profile {profile}"));
+    tools::run(cargo.args(MODULES.iter().flat_map(|(package, _)| ["--package", package])))?;
     if site.exists() {
         fs::remove_dir_all(&site).with_context(|| format!("could not clear {}", site.display()))?;
     }
-    Bindgen::new()
-        .input_path(tools::target().join(WASM).join(profile_folder).join("footnote-web.wasm"))
-        .out_name("footnote")
-        .web(true)?
-        .typescript(false)
-        .omit_default_module_path(false)
-        .remove_name_section(finish == Finish::Shrunk)
-        .remove_producers_section(true)
-        .generate(&site)?;
-    if finish == Finish::Shrunk {
-        shrink(&site.join("footnote_bg.wasm"))?;
+    let built = tools::target().join(WASM).join(profile_folder);
+    for (package, name) in MODULES {
+        // Cargo names a program after its package, and a library with underscores.
+        let program = built.join(format!("{package}.wasm"));
+        let library = built.join(format!("{}.wasm", package.replace('-', "_")));
+        Bindgen::new()
+            .input_path(if program.exists() { program } else { library })
+            .out_name(name)
+            .web(true)?
+            .typescript(false)
+            .omit_default_module_path(false)
+            .remove_name_section(finish == Finish::Shrunk)
+            .remove_producers_section(true)
+            .generate(&site)?;
+        if finish == Finish::Shrunk {
+            shrink(&site.join(format!("{name}_bg.wasm")))?;
+        }
     }
     copy_page(&tools::root().join("www"), &site)?;
     copy_vendor(&site.join("vendor"))?;

@@ -82,7 +82,8 @@ proptest! {
             _ => None,
         });
 
-        prop_assert!(lab.run(ask(&format!("/research {ALDERWICK}"))).unwrap().status().is_final());
+        let run = lab.run(ask(&format!("/research {ALDERWICK}"))).unwrap();
+        prop_assert!(run.status().is_final());
     }
 }
 
