@@ -117,7 +117,9 @@ impl StepContext {
                 self.log().read(|state| build(state, self.prompt_tokens(state, caller.purpose)));
             let size = estimate_request(&request);
             let whole = size + self.output_tokens(caller.purpose);
-            if let Some((_, failure)) = overflowed.take().filter(|&(before, _)| whole >= before) {
+            // A request that has hardly shrunk would only be refused again.
+            let is_as_long = |&(before, _): &(usize, _)| whole >= before - before / 100;
+            if let Some((_, failure)) = overflowed.take().filter(is_as_long) {
                 return Ok(Err(failure));
             }
             let failure = match self.attempt(caller, attempt, request, size).await? {
