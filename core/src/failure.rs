@@ -78,6 +78,10 @@ pub enum FailureKind {
     NoSources,
     /// The question needs the person's documents, and there are none.
     NoDocuments,
+    /// The question needs the person's tables, and there are none.
+    NoTables,
+    /// The database refused a query, or ended it.
+    QueryFailed,
     /// The model kept running into its output limit.
     OutputLimit,
     /// The request was aborted.
@@ -220,6 +224,11 @@ impl FailureKind {
                 "There are no documents to search. Add some to the library, and switch them on under Sources.",
                 "没有可检索的文档。请先添加文档，并在“来源”中启用。",
             ),
+            Self::NoTables => (
+                "There are no tables to query. Add a CSV, XLSX or SQLite file to the library, and switch your documents on under Sources.",
+                "没有可查询的表。请先添加 CSV、XLSX 或 SQLite 文件，并在“来源”中启用文档。",
+            ),
+            Self::QueryFailed => ("The query failed.", "查询失败。"),
             Self::OutputLimit => (
                 "The model kept running into its output limit, so the text is incomplete.",
                 "模型多次达到输出上限，文本不完整。",

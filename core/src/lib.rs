@@ -28,7 +28,8 @@ mod tools;
 
 pub use agent::{Agent, Command, Exchange, PlannedTask, Run};
 pub use evidence::{
-    Coverage, Document, Page, Passage, PassageId, Source, SourceId, SourceKind, Span,
+    Computation, Coverage, Document, Page, Passage, PassageId, Rows, Source, SourceId, SourceKind,
+    Span,
 };
 pub use failure::{Failure, FailureKind};
 pub use language::Language;

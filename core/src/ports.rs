@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use futures::future::LocalBoxFuture;
 use futures::stream::LocalBoxStream;
+use serde::{Deserialize, Serialize};
 
 use crate::service::Limiters;
-use crate::{Document, Failure, Span};
+use crate::{Document, Failure, Rows, Span};
 
 /// The platform, as the agent sees it.
 #[derive(Clone)]
@@ -20,20 +21,28 @@ pub struct Ports {
     pub clock: Rc<dyn Clock>,
     /// The person's documents, if they have any.
     pub library: Option<Rc<dyn Library>>,
+    /// The person's tables, if they have any.
+    pub database: Option<Rc<dyn Database>>,
     /// Shared by clones, so that a service's limits hold across agents.
     pub(crate) limiters: Rc<Limiters>,
 }
 
 impl Ports {
-    /// A platform with no library.
+    /// A platform with no library and no database.
     pub fn new(http: Rc<dyn Http>, clock: Rc<dyn Clock>) -> Self {
-        Self { http, clock, library: None, limiters: Rc::default() }
+        Self { http, clock, library: None, database: None, limiters: Rc::default() }
     }
 
     /// Adds the person's documents.
     #[must_use]
     pub fn with_library(self, library: Rc<dyn Library>) -> Self {
         Self { library: Some(library), ..self }
+    }
+
+    /// Adds the person's tables.
+    #[must_use]
+    pub fn with_database(self, database: Rc<dyn Database>) -> Self {
+        Self { database: Some(database), ..self }
     }
 }
 
@@ -124,5 +133,45 @@ impl Hit {
     /// A hit from its parts.
     pub fn new(document: Rc<Document>, span: Span) -> Self {
         Self { document, span }
+    }
+}
+
+/// The person's own tables, in SQLite.
+pub trait Database {
+    /// Every table and view that a question may use.
+    fn tables(&self) -> Vec<Table>;
+
+    /// The first `max_rows` rows of one statement.
+    ///
+    /// A model wrote `sql`, so the engine must refuse whatever does more than read, and must end
+    /// a query that runs too long. A [`QueryFailed`](crate::FailureKind::QueryFailed) holds the
+    /// engine's own words, from which the model mends its query.
+    fn query<'a>(
+        &'a self,
+        sql: &'a str,
+        max_rows: usize,
+    ) -> LocalBoxFuture<'a, Result<Rows, Failure>>;
+}
+
+/// A table or view of a [`Database`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Table {
+    /// Its name in queries, without quotes.
+    pub name: String,
+    /// Its `CREATE` statement, with any comments that a model should read.
+    pub definition: String,
+    /// The file that it came from.
+    pub file_name: String,
+    /// How many rows it has, if that is known.
+    pub rows: Option<u64>,
+}
+
+impl Table {
+    /// A table of unknown length.
+    pub fn new(name: &str, definition: &str, file_name: &str) -> Self {
+        let [name, definition, file_name] = [name, definition, file_name].map(str::to_owned);
+        Self { name, definition, file_name, rows: None }
     }
 }

@@ -7,6 +7,7 @@ use crate::run::RunState;
 use crate::time;
 
 const LISTED_DOCUMENTS: usize = 30;
+const TABLE_NAMES_TOKENS: usize = 150;
 
 /// What the person wants, in their own words first.
 pub fn goal(context: &StepContext, state: &RunState) -> Block {
@@ -41,6 +42,10 @@ pub fn specialists(context: &StepContext, state: &RunState) -> Block {
             Specialist::Notes => {
                 "notes: searches the sources already read in this conversation".to_owned()
             }
+            Specialist::Sql => format!(
+                "sql: queries the person's tables, draws charts of them and writes files. Tables: {}",
+                one_line(&shelves.table_names().join(", "), TABLE_NAMES_TOKENS)
+            ),
         })
         .collect();
     lines.extend(

@@ -32,7 +32,7 @@ pub fn inherit(earlier: &RunState, choice: &SourceChoice) -> Vec<Update> {
 }
 
 fn allows(choice: &SourceChoice, document: &Document) -> bool {
-    if document.kind == SourceKind::File {
+    if matches!(document.kind, SourceKind::File | SourceKind::ToolResult) {
         return choice.documents;
     }
     let address = document.url.as_deref().unwrap_or_default();

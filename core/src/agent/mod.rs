@@ -83,7 +83,7 @@ impl Agent {
 
     /// Those who have something to work with for this question.
     fn specialists(&self, state: &RunState) -> Vec<Specialist> {
-        let all = [Specialist::Web, Specialist::Documents, Specialist::Notes];
+        let all = [Specialist::Web, Specialist::Documents, Specialist::Notes, Specialist::Sql];
         all.into_iter().filter(|&specialist| self.0.shelves.serves(specialist, state)).collect()
     }
 }
@@ -99,7 +99,7 @@ pub fn with_models(
     let cheaper =
         settings.worker_model.as_ref().filter(|model| !is_demo && model.protocol != Protocol::Demo);
     let worker = cheaper.map_or_else(|| lead.clone(), |model| Engine::new(make(model), model));
-    let shelves = Shelves::new(search::Web::new(settings, &ports), ports.library.clone());
+    let shelves = Shelves::new(search::Web::new(settings, &ports), &ports);
     Agent(Rc::new(Setup { lead, worker, is_demo, shelves, limits: settings.limits.clone(), ports }))
 }
 

@@ -8,8 +8,8 @@ use super::inheritance::inherit;
 use super::{Agent, goal, schedule};
 use crate::event::{Purpose, RunStatus, ThinkingKind, Waiting, Way};
 use crate::model::{
-    Finish, Message, Reply, Request, ToolSpec, estimate_request, estimate_tokens, parse_arguments,
-    truncate_to_tokens,
+    Finish, Message, Reply, Request, ToolSpec, demo, estimate_request, estimate_tokens,
+    parse_arguments, truncate_to_tokens,
 };
 use crate::plan::{Phase, Specialist, Task, TaskId};
 use crate::prompt::one_line;
@@ -18,7 +18,7 @@ use crate::run::{EarlierTurn, Log, Question, RunState, Sink, Update};
 use crate::{Failure, FailureKind, lenient, prompts, time};
 
 /// The commands that force a way.
-pub const COMMANDS: [&str; 4] = ["/quick", "/search", "/docs", "/research"];
+pub const COMMANDS: [&str; 5] = ["/quick", "/search", "/docs", "/sql", "/research"];
 
 const MAX_TRIES: usize = 3;
 const MAX_CONTINUATIONS: u32 = 3;
@@ -61,6 +61,7 @@ pub fn begin(
         "/quick" => (Some(Way::Quick), None),
         "/search" => (Some(Way::Specialist), Some(Specialist::Web)),
         "/docs" => (Some(Way::Specialist), Some(Specialist::Documents)),
+        "/sql" => (Some(Way::Specialist), Some(Specialist::Sql)),
         "/research" => (Some(Way::Research), None),
         _ => return Err(Failure::new(FailureKind::UnknownCommand, command)),
     };
@@ -82,10 +83,21 @@ pub fn begin(
         (Some(Way::Quick), _) => {
             log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
         }
+        // The demo knows few questions about tables, and meets any other by saying which.
+        (_, Some(Specialist::Sql))
+            if agent.0.is_demo
+                && available.contains(&Specialist::Sql)
+                && !log.read(|state| {
+                    demo::can_query(&state.question.text, &agent.0.shelves.table_names())
+                }) =>
+        {
+            log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
+        }
         (_, Some(specialist)) if available.contains(&specialist) => {
             log.decide(|state| delegate(state, vec![(specialist, state.question.text.clone())]));
         }
         (_, Some(Specialist::Documents)) => return Err(Failure::new(FailureKind::NoDocuments, "")),
+        (_, Some(Specialist::Sql)) => return Err(Failure::new(FailureKind::NoTables, "")),
         (_, Some(_)) => return Err(Failure::new(FailureKind::NoSources, "")),
         (Some(_), None) if available.is_empty() => {
             return Err(Failure::new(FailureKind::NoSources, ""));

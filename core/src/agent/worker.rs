@@ -17,6 +17,9 @@ use crate::{Failure, FailureKind, prompts};
 const MAX_SLIPS: u32 = 3;
 const MAX_CALLS_A_TURN: usize = 6;
 const LISTED_FILES: usize = 15;
+const LISTED_TABLES: usize = 60;
+/// Reading the schema and mending a query find nothing, yet each takes a turn.
+const EXTRA_SQL_TURNS: u32 = 2;
 /// Providers do not say beforehand what their own search will read.
 const PROVIDER_SEARCH_TOKENS: usize = 4_000;
 
@@ -29,7 +32,7 @@ pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
         let (Some(task), Some(worker)) = (state.tree.task(id), state.workers.get(&id)) else {
             return Request::default();
         };
-        let must_finish = worker.turns - worker.slips >= state.room().tool_turns
+        let must_finish = worker.turns - worker.slips >= turns_of(state, task)
             || context.agent.budget(state).calls_left(Purpose::Research) as usize
                 <= state.workers.len();
         offered = if must_finish && !worker.calls.is_empty() {
@@ -110,7 +113,12 @@ fn prompt_of(specialist: Specialist) -> &'static str {
         Specialist::Web => prompts::WEB_SPECIALIST,
         Specialist::Documents => prompts::DOCUMENTS_SPECIALIST,
         Specialist::Notes => prompts::NOTES_SPECIALIST,
+        Specialist::Sql => prompts::SQL_SPECIALIST,
     }
+}
+
+fn turns_of(state: &RunState, task: &Task) -> u32 {
+    state.room().tool_turns + if task.specialist == Specialist::Sql { EXTRA_SQL_TURNS } else { 0 }
 }
 
 fn tools_of(context: &StepContext, state: &RunState, task: &Task) -> Vec<Tool> {
@@ -118,6 +126,9 @@ fn tools_of(context: &StepContext, state: &RunState, task: &Task) -> Vec<Tool> {
         Specialist::Web => &[Tool::SearchWeb, Tool::SearchPapers, Tool::SearchNotes],
         Specialist::Documents => &[Tool::SearchDocuments, Tool::SearchNotes],
         Specialist::Notes => &[Tool::SearchNotes],
+        Specialist::Sql => {
+            &[Tool::ListTables, Tool::Schema, Tool::Query, Tool::Chart, Tool::WriteFile]
+        }
     };
     let searches =
         searches.iter().copied().filter(|&tool| context.agent.0.shelves.offers(tool, state));
@@ -132,11 +143,11 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
         .ancestors(task.scope)
         .take(1)
         .map(|parent| format!("It is part of: {}", parent.description));
-    let turns =
-        format!("You have up to {} turns before you must hand in.", state.room().tool_turns);
-    let files = match task.specialist {
-        Specialist::Documents => context.agent.0.shelves.titles(),
-        Specialist::Web | Specialist::Notes => Vec::new(),
+    let turns = format!("You have up to {} turns before you must hand in.", turns_of(state, task));
+    let (files, tables) = match task.specialist {
+        Specialist::Documents => (context.agent.0.shelves.titles(), Vec::new()),
+        Specialist::Sql => (Vec::new(), context.agent.0.shelves.table_names()),
+        Specialist::Web | Specialist::Notes => Default::default(),
     };
     let blocks = [
         goal::goal(context, state),
@@ -145,6 +156,7 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
             needed.filter(|task| task.end() != Some(&End::Dropped)).flat_map(result_lines),
         ),
         Block::new("files", files.iter().take(LISTED_FILES).map(|title| one_line(title, 30))),
+        Block::new("tables", tables.iter().take(LISTED_TABLES).map(|name| one_line(name, 30))),
         Block::new("task", std::iter::once(task.description.clone()).chain(parent).chain([turns])),
     ];
     render_all(&blocks, tokens)
@@ -249,10 +261,10 @@ fn vet(
             Ok(None)
         };
     }
-    let is_fetch = |other: &ToolCall| {
-        Tool::named(&other.name).is_some_and(|tool| offered.contains(&tool) && tool.fetches())
+    let is_work = |other: &ToolCall| {
+        Tool::named(&other.name).is_some_and(|tool| offered.contains(&tool) && tool.runs())
     };
-    if calls.iter().any(is_fetch) {
+    if calls.iter().any(is_work) {
         return Err("Call this alone, after you have read the results.".to_owned());
     }
     let findings = Findings::from_call(&call.arguments, task, state)?;

@@ -3,6 +3,7 @@
 pub mod pdf;
 
 mod blocks;
+mod computation;
 mod encoding;
 mod file;
 mod index;
@@ -14,6 +15,7 @@ mod source;
 mod store;
 mod terms;
 
+pub use computation::{Computation, Rows, cell_number};
 pub use encoding::legacy_encoding;
 pub use file::{FileProblem, MAX_FILE_BYTES, document_from_text, read_text_file};
 pub use library::{DocumentId, MAX_DOCUMENTS, MemoryLibrary};

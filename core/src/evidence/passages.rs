@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::blocks::{Block, BlockKind, blocks, label};
 use super::sentences::block_sentences;
-use super::{Document, Passage, PassageId, Source, SourceId, Span};
+use super::{Document, Passage, PassageId, Rows, Source, SourceId, Span};
 
 /// The longest passage. Bytes track tokens well enough: this is about 270 tokens of English, or
 /// 400 Chinese characters.
@@ -37,7 +37,8 @@ pub(super) fn passages(document: &Document) -> Vec<Passage> {
     let text = &*document.text;
     let blocks = blocks(text);
     let mut passages: Vec<Passage> = Vec::new();
-    let mut heading = String::new();
+    // Rows mean nothing without their columns.
+    let mut heading = document.rows().map(Rows::header).unwrap_or_default();
     let mut section_start = 0;
     let mut paragraphs = blocks.chunk_by(|_, next| !starts_paragraph(next)).peekable();
     while let Some(paragraph) = paragraphs.next() {

@@ -6,9 +6,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Page;
+use super::{Computation, Page};
 
-/// A page, paper or file, as text.
+/// A page, paper, file or tool's result, as text.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -36,6 +36,9 @@ pub struct Document {
     /// Its pages, in order; none unless it is a PDF.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pages: Vec<Page>,
+    /// The call that gave it; none unless it is a tool's result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub computation: Option<Computation>,
 }
 
 impl Document {
@@ -57,6 +60,8 @@ pub enum SourceKind {
     Paper,
     /// One of the person's files.
     File,
+    /// What a tool gave back, such as the rows of a query.
+    ToolResult,
 }
 
 /// How much of a [`Document`] was seen.

@@ -48,6 +48,8 @@ pub enum Specialist {
     Documents,
     /// Works from what earlier questions gathered.
     Notes,
+    /// Queries the person's tables.
+    Sql,
 }
 
 /// How far a task is. Code owns this; a model can only ask for a start or a skip.
@@ -159,6 +161,7 @@ impl Specialist {
             Self::Web => "web",
             Self::Documents => "documents",
             Self::Notes => "notes",
+            Self::Sql => "sql",
         }
     }
 

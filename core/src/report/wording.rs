@@ -129,6 +129,9 @@ pub fn only_read_heading(language: Language) -> &'static str {
 /// The notice on a source of which only a part was seen.
 pub fn coverage(document: &Document, language: Language) -> Option<&'static str> {
     match document.coverage {
+        _ if document.rows().is_some_and(|rows| rows.is_cut) => {
+            Some(language.pick("The result was cut off", "结果已截断"))
+        }
         Coverage::Full => None,
         Coverage::Abstract => Some(language.pick("Only the abstract was read", "仅读到摘要")),
         Coverage::Snippet => {

@@ -138,6 +138,9 @@ impl Feed {
                     .iter()
                     .for_each(|source| self.emit(Event::Source { source: source.clone() }));
             }
+            Update::FileWritten { name, text } => {
+                self.emit(Event::File { name: name.clone(), text: text.clone() });
+            }
             Update::Outlined(_) => self.manuscript(state),
             Update::Wrote(part) => {
                 self.manuscript(state);

@@ -9,7 +9,8 @@ use crate::settings::SearchService;
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Question {
-    /// The person's words. `/quick`, `/search`, `/docs` or `/research` in front forces a way.
+    /// The person's words. `/quick`, `/search`, `/docs`, `/sql` or `/research` in front forces a
+    /// way.
     pub text: String,
     /// How much work it deserves.
     pub effort: Effort,
@@ -45,7 +46,7 @@ pub enum Effort {
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct SourceChoice {
-    /// Whether the person's documents may be used.
+    /// Whether the person's documents and tables may be used.
     pub documents: bool,
     /// Which of the services in the settings may be used; `None` for all. With an empty list no
     /// search or read request is made at all.

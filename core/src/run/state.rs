@@ -37,6 +37,8 @@ pub struct RunState {
     /// How many of the sources came from earlier questions.
     pub inherited_sources: usize,
     pub setbacks: Vec<Failure>,
+    /// The names of the files that go with the answer.
+    pub files: BTreeSet<String>,
 
     pub manuscript: Option<Manuscript>,
     /// Whether research has gone on since the outline was made.
@@ -192,6 +194,7 @@ impl RunState {
                     self.inherited_sources = sources.len();
                 }
             }
+            Update::FileWritten { name, .. } => _ = self.files.insert(name.clone()),
 
             Update::Outlined(manuscript) => {
                 (self.manuscript, self.outdated) = (Some(manuscript.clone()), false)

@@ -106,6 +106,11 @@ pub enum Update {
     Setback(Failure),
     Notes(Change<Note>),
     RawNotes(Change<Rc<Source>>),
+    /// A file to go with the answer. It replaces one of the same name.
+    FileWritten {
+        name: String,
+        text: String,
+    },
 
     Outlined(Manuscript),
     /// One part of the report moved on.

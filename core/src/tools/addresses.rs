@@ -29,7 +29,7 @@ pub fn allowed(state: &RunState, written: &str) -> Result<String, String> {
         .sources()
         .iter()
         .map(|source| &source.document)
-        .filter(|page| page.kind != SourceKind::File);
+        .filter(|page| matches!(page.kind, SourceKind::Web | SourceKind::Paper));
     let choice = &state.question.sources;
     if !pages.any(|page| page.url.as_deref().is_some_and(holds_it) || holds_it(&page.text)) {
         Err("Only addresses that the person or a web source gave can be opened. Search instead."

@@ -8,6 +8,7 @@ use crate::prompt::{Block, one_line};
 use crate::{Coverage, PassageId, Source};
 
 const CLOSING: &str = "</source>\n";
+const INPUT_TOKENS: usize = 150;
 
 /// As many of `wanted` as fit in `tokens`, grouped by source and in reading order; and which
 /// those are, in the order given. The first is cut short if it alone is too much.
@@ -86,6 +87,10 @@ fn opening(source: &Source) -> String {
         Coverage::Abstract => Some("abstract only"),
         Coverage::Snippet => Some("snippet only"),
     };
+    let call = document.computation.as_ref();
+    let rows = document
+        .rows()
+        .map(|rows| format!("{}{}", rows.values.len(), if rows.is_cut { "+" } else { "" }));
     let attributes = [
         ("title", Some(&*document.title)),
         ("file", document.file_name.as_deref()),
@@ -93,15 +98,21 @@ fn opening(source: &Source) -> String {
         ("author", document.authors.first().map(String::as_str)),
         ("venue", document.venue.as_deref()),
         ("date", document.date.as_deref()),
-        ("seen", seen),
+        ("seen", seen.or(document.rows().filter(|rows| rows.is_cut).map(|_| "cut off"))),
+        ("tool", call.map(|call| &*call.tool)),
+        ("rows", rows.as_deref()),
     ];
     let attributes = attributes.into_iter().filter_map(|(name, value)| {
         Some(format!(" {name}=\"{}\"", one_line(&value?.replace(['"', '<', '>'], "'"), 50)))
     });
+    // A result means nothing without its query, whose `<` and `>` must stay as they are.
+    let input = call.filter(|call| !call.input.is_empty()).map(|call| {
+        format!(" input={:?}", one_line(&call.input.replace("</source", "<source"), INPUT_TOKENS))
+    });
     format!(
         "<source id=\"{}\"{} passages=\"{}\">\n",
         source.id,
-        attributes.collect::<String>(),
+        attributes.chain(input).collect::<String>(),
         source.passages.len()
     )
 }

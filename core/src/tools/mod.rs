@@ -3,13 +3,16 @@
 //! Whole pages go to the run's `raw_notes`; a tool's output shows only the passages that matter.
 
 mod addresses;
+mod chart;
 pub mod excerpt;
+mod files;
 mod findings;
 mod notes;
 mod pages;
 mod read;
 mod search;
 mod shelves;
+mod sql;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,6 +34,11 @@ pub enum Tool {
     SearchDocuments,
     SearchNotes,
     Read,
+    ListTables,
+    Schema,
+    Query,
+    Chart,
+    WriteFile,
     Think,
     /// Hands in a sub-agent's findings.
     Finish,
@@ -43,12 +51,17 @@ struct Think {
 }
 
 impl Tool {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 12] = [
         Self::SearchWeb,
         Self::SearchPapers,
         Self::SearchDocuments,
         Self::SearchNotes,
         Self::Read,
+        Self::ListTables,
+        Self::Schema,
+        Self::Query,
+        Self::Chart,
+        Self::WriteFile,
         Self::Think,
         Self::Finish,
     ];
@@ -64,6 +77,11 @@ impl Tool {
             Self::SearchDocuments => "search_documents",
             Self::SearchNotes => "search_notes",
             Self::Read => "read",
+            Self::ListTables => "sql_db_list_tables",
+            Self::Schema => "sql_db_schema",
+            Self::Query => "sql_db_query",
+            Self::Chart => "draw_chart",
+            Self::WriteFile => "write_file",
             Self::Think => "think_tool",
             Self::Finish => "compressed_research",
         }
@@ -71,6 +89,11 @@ impl Tool {
 
     /// Whether it brings in evidence.
     pub fn fetches(self) -> bool {
+        self.runs() && !matches!(self, Self::Chart | Self::WriteFile)
+    }
+
+    /// Whether it does work whose outcome the model must see.
+    pub fn runs(self) -> bool {
         !matches!(self, Self::Think | Self::Finish)
     }
 
@@ -96,6 +119,25 @@ impl Tool {
                 name,
                 "Read more of a source, by query, by section, or from a passage on.",
             ),
+            Self::ListTables => ToolSpec::of::<sql::ListTables>(
+                name,
+                "List the tables, with their lengths and files.",
+            ),
+            Self::Schema => ToolSpec::of::<sql::Schema>(
+                name,
+                "Show the columns, keys and first rows of some tables.",
+            ),
+            Self::Query => ToolSpec::of::<sql::Query>(
+                name,
+                "Run a query. Its result is a source, which you can cite.",
+            ),
+            Self::Chart => ToolSpec::of::<chart::DrawChart>(
+                name,
+                "Draw a query's result as a chart, shown with the answer.",
+            ),
+            Self::WriteFile => {
+                ToolSpec::of::<files::WriteFile>(name, "Offer a file with the answer.")
+            }
             Self::Think => {
                 ToolSpec::of::<Think>(name, "Reflect: what is known, what is missing, what next.")
             }
@@ -115,6 +157,11 @@ impl Tool {
             Self::SearchDocuments => parse_arguments::<search::LibraryQuery>(arguments).map(drop),
             Self::SearchNotes => parse_arguments::<notes::NotesQuery>(arguments).map(drop),
             Self::Read => parse_arguments::<read::Read>(arguments).map(drop),
+            Self::ListTables => parse_arguments::<sql::ListTables>(arguments).map(drop),
+            Self::Schema => parse_arguments::<sql::Schema>(arguments).map(drop),
+            Self::Query => parse_arguments::<sql::Query>(arguments).map(drop),
+            Self::Chart => parse_arguments::<chart::DrawChart>(arguments).map(drop),
+            Self::WriteFile => parse_arguments::<files::WriteFile>(arguments).map(drop),
             Self::Think => parse_arguments::<Think>(arguments).map(drop),
             Self::Finish => parse_arguments::<findings::Compressed>(arguments).map(drop),
         }
@@ -158,6 +205,11 @@ impl Workbench<'_> {
                 self.log.read(|state| notes::search(state, &query, self.tokens))
             }
             Tool::Read => read::read(self, parse_arguments(arguments)?).await?,
+            Tool::ListTables => sql::list_tables(self, &parse_arguments(arguments)?),
+            Tool::Schema => sql::schema(self, parse_arguments(arguments)?).await?,
+            Tool::Query => sql::query(self, parse_arguments(arguments)?).await,
+            Tool::Chart => chart::draw(self, &parse_arguments(arguments)?)?,
+            Tool::WriteFile => files::write(self, parse_arguments(arguments)?)?,
             Tool::Think | Tool::Finish => ToolResult::text("Noted."),
         })
     }

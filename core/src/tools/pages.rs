@@ -72,11 +72,13 @@ fn find<'a>(
     coverage: Coverage,
 ) -> Option<&'a Rc<Source>> {
     // Two files can share a name, and two searches can give different snippets of one page.
-    let goes_by_text = document.kind == SourceKind::File || coverage == Coverage::Snippet;
+    let goes_by_text = matches!(document.kind, SourceKind::File | SourceKind::ToolResult)
+        || coverage == Coverage::Snippet;
     let key = identity(document);
     evidence.sources().iter().find(|source| {
         let known = &source.document;
         known.coverage == coverage
+            && known.computation == document.computation
             && (!goes_by_text || known.text == document.text)
             && ((known.url.is_some() && known.url == document.url) || identity(known) == key)
     })

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Tool;
 use crate::plan::Specialist;
-use crate::ports::Library;
+use crate::ports::{Database, Library, Ports, Table};
 use crate::run::RunState;
 use crate::search::{Shelf, Web, shelf};
 use crate::settings::SearchService;
@@ -12,15 +12,24 @@ use crate::settings::SearchService;
 pub struct Shelves {
     pub(super) web: Rc<Web>,
     pub(super) library: Option<Rc<dyn Library>>,
+    pub(super) database: Option<Rc<dyn Database>>,
 }
 
 impl Shelves {
-    pub fn new(web: Web, library: Option<Rc<dyn Library>>) -> Self {
-        Self { web: Rc::new(web), library }
+    pub fn new(web: Web, ports: &Ports) -> Self {
+        Self { web: Rc::new(web), library: ports.library.clone(), database: ports.database.clone() }
     }
 
     pub fn titles(&self) -> Vec<String> {
         self.library.as_ref().map(|library| library.titles()).unwrap_or_default()
+    }
+
+    pub fn tables(&self) -> Vec<Table> {
+        self.database.as_ref().map(|database| database.tables()).unwrap_or_default()
+    }
+
+    pub fn table_names(&self) -> Vec<String> {
+        self.tables().into_iter().map(|table| table.name).collect()
     }
 
     /// The services that `tool` may ask: those that are set up and that the person chose.
@@ -42,7 +51,10 @@ impl Shelves {
             Tool::SearchWeb | Tool::SearchPapers => !self.services(tool, state).is_empty(),
             Tool::SearchDocuments => state.question.sources.documents && !self.titles().is_empty(),
             Tool::SearchNotes => state.inherited_sources > 0,
-            Tool::Read | Tool::Think | Tool::Finish => true,
+            Tool::ListTables | Tool::Schema | Tool::Query => {
+                state.question.sources.documents && !self.tables().is_empty()
+            }
+            Tool::Read | Tool::Chart | Tool::WriteFile | Tool::Think | Tool::Finish => true,
         }
     }
 
@@ -53,6 +65,7 @@ impl Shelves {
             }
             Specialist::Documents => self.offers(Tool::SearchDocuments, state),
             Specialist::Notes => self.offers(Tool::SearchNotes, state),
+            Specialist::Sql => self.offers(Tool::Query, state),
         }
     }
 

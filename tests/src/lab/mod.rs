@@ -10,7 +10,7 @@ use std::rc::Rc;
 use footnote_core::internal::agent::with_models;
 use footnote_core::internal::evidence::MemoryLibrary;
 use footnote_core::internal::model::demo::sample_documents;
-use footnote_core::ports::Ports;
+use footnote_core::ports::{Database, Ports};
 use footnote_core::settings::{Protocol, Settings};
 use footnote_core::{Agent, Command, Document, Failure, Question, Run};
 use futures::future::join;
@@ -28,6 +28,8 @@ pub struct Lab {
     pub settings: Settings,
     /// At first it holds the sample documents.
     pub library: Rc<MemoryLibrary>,
+    /// At first there is none.
+    pub database: Option<Rc<dyn Database>>,
     /// What answers as Tavily, once [`with_web`](Self::with_web) has switched that on.
     pub web: Rc<FakeWeb>,
     model: Rc<script::Scripted>,
@@ -50,6 +52,7 @@ impl Lab {
         Self {
             settings,
             library: Rc::default(),
+            database: None,
             web: Rc::default(),
             model: Rc::new(model),
             simulation,
@@ -78,9 +81,11 @@ impl Lab {
         self
     }
 
-    /// The lab's network, clock and library.
+    /// The lab's network, clock, library and database.
     pub fn ports(&self) -> Ports {
-        Ports::new(self.web.clone(), self.model.clock.clone()).with_library(self.library.clone())
+        let mut ports = Ports::new(self.web.clone(), self.model.clock.clone());
+        ports.database.clone_from(&self.database);
+        ports.with_library(self.library.clone())
     }
 
     /// An agent with the scripted model, or with the real demo where the settings name that.

@@ -14,6 +14,7 @@ mod properties;
 mod resuming;
 mod routing;
 mod sources;
+mod sql;
 mod writing;
 
 use footnote_core::{Effort, Question};

@@ -101,6 +101,7 @@ fn describe(command: &str) -> &'static str {
         "/quick" => pick("Answer at once, with no sources", "直接回答，不查资料"),
         "/search" => pick("Have one agent search the web", "由一个代理搜索网络"),
         "/docs" => pick("Have one agent search your library", "由一个代理检索资料库"),
+        "/sql" => pick("Have one agent query your tables", "由一个代理查询你的表格"),
         "/research" => pick("Plan, research and write a report", "制定计划、展开研究并撰写报告"),
         _ => "",
     }

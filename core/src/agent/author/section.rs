@@ -85,6 +85,7 @@ fn request(context: &StepContext, state: &RunState, id: u32, tokens: usize) -> O
     Some(single_turn(request, tokens, |room| {
         let mut before = [goal::goal(context, state), outline_block(manuscript)].to_vec();
         before.push(Block::new("findings", notes_of(state, part).map(Note::marked)));
+        before.push(Block::new("files_shown_with_the_answer", &state.files));
         if part.role != Role::Body {
             let gaps = Gaps::of_research(state, manuscript);
             before.push(Block::new(

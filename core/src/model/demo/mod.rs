@@ -3,6 +3,7 @@
 //! It is no recording. It sees only the request, as a model would; it plans from the question's
 //! words, calls the real tools, and writes by picking sentences from what they found.
 
+mod analyst;
 mod planner;
 mod reading;
 mod researcher;
@@ -15,6 +16,7 @@ use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
 
+pub(crate) use analyst::can_query;
 pub use samples::sample_documents;
 
 use super::{Model, Reply, Request, ToolCall};
@@ -70,12 +72,14 @@ pub fn reply(request: &Request) -> Reply {
     let plays = |prompt: &str| request.system.contains(prompt.trim());
     if plays(prompts::SUPERVISOR) {
         planner::supervise(request)
+    } else if plays(prompts::SQL_SPECIALIST) {
+        analyst::analyse(request)
     } else if plays(prompts::RESEARCHER) {
         researcher::research(request)
     } else if plays(prompts::OUTLINE) {
         writer::outline(request)
     } else if plays(prompts::SECTION) {
-        say(writer::section(request))
+        say(analyst::table(reading::opening(request)).unwrap_or_else(|| writer::section(request)))
     } else if plays(prompts::SUMMARY) {
         say(writer::summary(request))
     } else {

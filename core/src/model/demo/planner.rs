@@ -169,10 +169,12 @@ fn introduction(language: Language, is_small_talk: bool) -> String {
         "I am Footnote's **demo**: a few rules in place of a language model, with no knowledge of my own.\n\n\
          - Ask about the sample companies, and I will plan, search and write a report whose citations open their passages.\n\
          - Add your own PDF, text or Markdown files, and I will do the same with those.\n\
+         - On the sample music store or your own tables, I know `/sql list all tables` and, given tables of artists and albums, `/sql which artist has the most albums`. I run `/sql SELECT …` as you type it.\n\
          - For real answers, connect a model in Settings.",
         "我是 Footnote 的**演示模型**：只是一组规则，并非语言模型，自己没有任何知识。\n\n\
          - 问我示例公司的问题，我会制定计划、检索并撰写报告，每处引用都能打开原文。\n\
          - 添加你自己的 PDF、文本或 Markdown 文件，我同样可以研究。\n\
+         - 对于示例音乐商店或你自己的表，我能回答 `/sql 列出所有表`；若有艺术家表和专辑表，还能回答 `/sql 哪个艺术家专辑最多`。`/sql SELECT …` 会照原样执行。\n\
          - 想得到真正的回答，请在设置中连接一个模型。",
     );
     [if is_small_talk { "" } else { apology }, about].concat()

@@ -76,12 +76,16 @@ pub struct Shown<'a> {
     pub title: &'a str,
     pub heading: &'a str,
     pub text: String,
+    /// How many rows its source has, if that is a query's result.
+    pub rows: Option<&'a str>,
 }
 
 pub fn passages(output: &str) -> Vec<Shown<'_>> {
     let mut shown: Vec<Shown> = Vec::new();
     for source in output.split("<source id=").skip(1) {
         let title = source.split('"').nth(3).unwrap_or_default();
+        let rows =
+            source.lines().next().and_then(|tag| tag.split_once(" rows=\"")?.1.split('"').next());
         for line in source.lines().skip(1).take_while(|&line| line != "</source>") {
             let marker = line.strip_prefix('[').and_then(|line| line.split_once(']'));
             match (marker.and_then(|(id, rest)| Some((id.parse().ok()?, rest))), shown.last_mut()) {
@@ -90,6 +94,7 @@ pub fn passages(output: &str) -> Vec<Shown<'_>> {
                     title,
                     heading: rest.split_once("§ ").map_or("", |(_, heading)| heading),
                     text: String::new(),
+                    rows,
                 }),
                 (None, Some(passage)) => passage.text.extend([line, "\n"]),
                 (None, None) => {}

@@ -14,6 +14,7 @@ use crate::{Citation, PassageId, lenient};
 
 const MAX_TITLE_TOKENS: usize = 40;
 const MAX_HEADER_TOKENS: usize = 80;
+const MAX_INPUT_TOKENS: usize = 250;
 /// An excerpt shorter than this is no basis for a verdict.
 const MIN_EXCERPT_TOKENS: usize = 30;
 
@@ -50,6 +51,8 @@ struct ShownPassage {
     source: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     columns: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result_of: Option<String>,
     text: String,
 }
 
@@ -194,6 +197,9 @@ fn message(
             source: truncate_to_tokens(&labels.join(" / "), MAX_TITLE_TOKENS),
             columns: table_header(&document.text, passage.span.start)
                 .map(|header| truncate_to_tokens(header, MAX_HEADER_TOKENS)),
+            result_of: (document.computation.as_ref()).map(|call| {
+                truncate_to_tokens(&format!("{} {}", call.tool, call.input), MAX_INPUT_TOKENS)
+            }),
             text: match excerpt_tokens {
                 Some(tokens) => truncate_to_tokens(citation.span.of(&document.text), tokens),
                 None => passage.span.of(&document.text).to_owned(),

@@ -268,7 +268,7 @@ impl Wording {
     }
 }
 
-/// What is known of passages besides their text: headings, titles, authors and dates.
+/// What is known of passages besides their text: headings, titles, authors, dates and queries.
 fn labels(passages: &[PassageId], evidence: &Evidence) -> String {
     let mut labels: Vec<&str> = Vec::new();
     for (source, passage) in passages.iter().filter_map(|&id| evidence.passage(id)) {
@@ -276,6 +276,8 @@ fn labels(passages: &[PassageId], evidence: &Evidence) -> String {
         labels.extend([passage.heading.as_str(), &document.title]);
         let particulars = document.authors.iter().chain(&document.venue).chain(&document.date);
         labels.extend(particulars.map(String::as_str));
+        // The year that a query filters on is in none of its rows.
+        labels.extend(document.computation.iter().map(|call| call.input.as_str()));
     }
     labels.join("\n; ")
 }

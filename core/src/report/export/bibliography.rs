@@ -39,7 +39,7 @@ pub(super) fn ris(report: &Report) -> String {
         let kind = match document.kind {
             SourceKind::Paper => "JOUR",
             SourceKind::Web => "ELEC",
-            SourceKind::File => "GEN",
+            SourceKind::File | SourceKind::ToolResult => "GEN",
         };
         let date: Vec<_> = date(document).collect();
         let mut fields = vec![

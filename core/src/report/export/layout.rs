@@ -56,7 +56,8 @@ impl<'a> Layout<'a> {
         nodes
     }
 
-    /// A source's linked title, its particulars with the cited `pages`, and how much of it was read.
+    /// A source's linked title, its particulars with the cited `pages`, the query that it is the
+    /// result of, and how much of it was read.
     pub(super) fn reference(&self, document: &Document, pages: &[usize]) -> Vec<Node> {
         let title = text(wording::title(document));
         let mut nodes = vec![match wording::address(document) {
@@ -65,7 +66,10 @@ impl<'a> Layout<'a> {
         }];
         let particulars = wording::particulars(document, pages, self.language);
         let coverage = wording::coverage(document, self.language).map(str::to_owned);
-        for part in particulars.into_iter().chain(coverage) {
+        let call = document.computation.as_ref().filter(|call| !call.input.is_empty());
+        for part in
+            particulars.into_iter().chain(call.map(|call| call.input.clone())).chain(coverage)
+        {
             nodes.extend([Node::Text(" · ".into()), text(&part)]);
         }
         nodes
