@@ -18,7 +18,7 @@ for (const { locale, question, replan } of QUESTIONS) {
 
     test("with the network off, the demo plans, replans and writes a cited report", async ({ page, context }) => {
       await page.goto("./");
-      await expect(page.getByTestId("composer")).toBeVisible();
+      await expect(page.locator("[data-loaded]")).toBeVisible();
       await context.setOffline(true);
       const requests = [];
       page.on("request", (request) => requests.push(request.url()));

@@ -4,17 +4,17 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use crate::composer::Composer;
-use crate::evidence;
 use crate::frame::{Sidebar, Stage, Topbar};
 use crate::i18n::pick;
 use crate::session::Session;
-use crate::settings;
-use crate::storage::{StorageNotices, StoragePanel};
+use crate::storage::StorageNotices;
+use crate::{evidence, rest, settings};
 
 #[component]
 pub fn App() -> impl IntoView {
     let session = Session::provide(settings::provide());
     evidence::provide();
+    rest::provide();
     let settings_open = RwSignal::new(false);
     let storage_open = RwSignal::new(false);
     // Only on narrow screens, where the sidebar is a drawer.
@@ -41,17 +41,18 @@ pub fn App() -> impl IntoView {
     let is_dropping = accept_dropped_files(session, sidebar_open);
 
     view! {
-        <div class="app" class:dropping=is_dropping>
+        <div class="app" class:dropping=is_dropping data-loaded=|| rest::get().is_some()>
             <Sidebar open=sidebar_open storage_open />
             <main class="stage">
                 <Topbar sidebar_open settings_open />
+                <rest::Delay />
                 <StorageNotices />
                 <Stage settings_open />
                 <Composer />
             </main>
             <settings::SettingsPanel open=settings_open />
-            <StoragePanel open=storage_open />
-            <evidence::EvidencePane />
+            {rest::view(move |rest| (rest.storage_panel)(storage_open))}
+            {rest::view(|rest| (rest.evidence_pane)())}
         </div>
     }
 }

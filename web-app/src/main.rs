@@ -9,6 +9,7 @@ mod frame;
 mod i18n;
 mod library;
 mod live;
+mod rest;
 mod result;
 mod session;
 mod settings;

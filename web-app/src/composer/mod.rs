@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use crate::i18n::{pick, t};
+use crate::rest;
 use crate::session::{Session, Turn};
 use crate::widgets::{Icon, icon};
 use commands::CommandMenu;
@@ -73,6 +74,7 @@ pub fn Composer() -> impl IntoView {
                     aria-controls=commands::LIST_ID
                     aria-activedescendant=move || menu.active_id()
                     placeholder=placeholder
+                    readonly=rest::is_awaited
                     prop:value=move || session.draft().get()
                     on:input=move |event| {
                         session.draft().set(event_target_value(&event));

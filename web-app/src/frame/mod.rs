@@ -8,5 +8,5 @@ mod topbar;
 mod welcome;
 
 pub use sidebar::Sidebar;
-pub use stage::Stage;
+pub use stage::{Stage, turns, watch_gate};
 pub use topbar::Topbar;

@@ -6,23 +6,23 @@ use super::follow::Follow;
 use super::welcome::Welcome;
 use crate::conversation::TurnView;
 use crate::i18n::t;
-use crate::session::{Route, Session, WatchAddress};
+use crate::rest;
+use crate::session::{Conversation, Route, Session, WatchAddress};
 
 #[component]
 pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
     let session = Session::get();
     move || match session.open.get() {
-        Some(conversation) => view! {
-            <Follow turns=Signal::derive(move || conversation.turns.read().len())>
-                <For each=move || conversation.turns.get() key=|turn| turn.question let:turn>
-                    <TurnView turn settings_open />
-                </For>
-            </Follow>
-        }
-        .into_any(),
+        Some(conversation) => match rest::get() {
+            Some(rest) => untrack(|| (rest.turns)(conversation, settings_open)),
+            None => view! { <div class="scroller centred"><span class="spinner"></span></div> }
+                .into_any(),
+        },
         None => {
             let content = match session.route.get() {
-                Route::Watch(typed) => view! { <WatchGate typed /> }.into_any(),
+                Route::Watch(typed) => {
+                    rest::view(move |rest| (rest.watch_gate)(typed.clone())).into_any()
+                }
                 Route::Conversation(_) if !session.has_history.get() => ().into_any(),
                 route => {
                     view! { <Welcome is_lost=route != Route::Blank settings_open /> }.into_any()
@@ -33,9 +33,19 @@ pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
     }
 }
 
+pub fn turns(conversation: Conversation, settings_open: RwSignal<bool>) -> AnyView {
+    view! {
+        <Follow turns=Signal::derive(move || conversation.turns.read().len())>
+            <For each=move || conversation.turns.get() key=|turn| turn.question let:turn>
+                <TurnView turn settings_open />
+            </For>
+        </Follow>
+    }
+    .into_any()
+}
+
 /// Anyone can send a link, so another origin is contacted only after a click.
-#[component]
-fn WatchGate(typed: String) -> impl IntoView {
+pub fn watch_gate(typed: String) -> AnyView {
     let session = Session::get();
     let Some(address) = WatchAddress::parse(&typed) else {
         return view! {

@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::{Conversation, Refusal, Route, Session, draft};
-use crate::browser;
 use crate::storage::Lock;
+use crate::{browser, rest};
 
 const PATIENCE_STEP_MS: u64 = 40;
 /// How often a follower asks for the lock before it gives up.
@@ -41,6 +41,11 @@ impl Session {
             conversation.owner.get_value().with(|| draft::keep(conversation.draft, &id));
         }
         conversation.control.set(if is_new { Control::Holding } else { Control::Loading });
+        rest::then(move |rest| (rest.load_log)(self, conversation, is_new));
+    }
+
+    pub fn load_log(self, conversation: Conversation, is_new: bool) {
+        let Some(id) = conversation.id() else { return };
         let (sender, wishes) = unbounded();
         conversation.wishes.set_value(Some(sender));
         spawn_local(async move {
@@ -70,8 +75,17 @@ impl Session {
         });
     }
 
+    /// Shows what another tab has written.
+    pub fn follow_log(self, conversation: Conversation) {
+        if let Some(Control::Loading | Control::Following) =
+            conversation.control.try_get_untracked()
+        {
+            spawn_local(async move { _ = self.catch_up(conversation).await });
+        }
+    }
+
     /// Shows what has been added to the log. `None` if it is unreadable or deleted.
-    pub(super) async fn catch_up(self, conversation: Conversation) -> Option<Thread> {
+    async fn catch_up(self, conversation: Conversation) -> Option<Thread> {
         let thread = conversation.thread.try_get_value()??;
         let heading = conversation.heading.try_get_untracked()?;
         self.storage.checked(thread.catch_up(&heading).await)?;

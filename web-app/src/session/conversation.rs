@@ -3,7 +3,7 @@
 use footnote_core::event::{RunStatus, Waiting, Way};
 use footnote_core::internal::storage::{Author, Heading, StoredTurn, Thread};
 use footnote_core::internal::view::{Part, Problem};
-use footnote_core::{FailureKind, Run};
+use footnote_core::{Command, FailureKind, Run};
 use futures::FutureExt;
 use futures::channel::mpsc::UnboundedSender;
 use futures::future::{AbortHandle, abortable};
@@ -113,6 +113,15 @@ impl Conversation {
         }
         self.turns.update(|turns| turns.push(turn));
         turn
+    }
+
+    /// Stops what this tab is running or watching.
+    pub fn stop_runs(self) {
+        let is_held = self.control.get_untracked() == Control::Holding;
+        for turn in self.turns.get_untracked() {
+            turn.stop_watching();
+            turn.run().filter(|_| is_held).map(|run| run.send(Command::Stop));
+        }
     }
 
     pub(super) fn dispose(self) {

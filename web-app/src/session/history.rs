@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use footnote_core::Command;
 use footnote_core::internal::storage::{Heading, Topic};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Control, Conversation, Route, Session, draft};
+use super::{Conversation, Route, Session, draft};
+use crate::rest;
 use crate::storage::News;
 
 impl Session {
@@ -44,11 +44,8 @@ impl Session {
     }
 
     pub fn delete(self, conversation: Conversation) {
-        let is_held = conversation.control.get_untracked() == Control::Holding;
-        for turn in conversation.turns.get_untracked() {
-            turn.stop_watching();
-            turn.run().filter(|_| is_held).map(|run| run.send(Command::Stop));
-        }
+        // Without the rest, nothing has been started.
+        untrack(rest::get).inspect(|rest| (rest.stop_runs)(conversation));
         if let Some(id) = conversation.id() {
             self.storage.archive().delete_conversation(&id);
             draft::discard(&id);
@@ -68,12 +65,7 @@ impl Session {
             News::Wrote(Topic::Library) => spawn_local(self.library.read_stored()),
             News::Wrote(Topic::Log(id)) => {
                 let Some(conversation) = named(id) else { return };
-                if matches!(
-                    conversation.control.get_untracked(),
-                    Control::Loading | Control::Following
-                ) {
-                    spawn_local(async move { _ = self.catch_up(conversation).await });
-                }
+                rest::then(move |rest| (rest.follow_log)(self, conversation));
             }
             News::Wants(id) => named(id).into_iter().for_each(Conversation::hear_wish),
         }

@@ -21,9 +21,9 @@ pub use refusal::Refusal;
 pub use route::Route;
 pub use watcher::WatchAddress;
 
-use crate::browser;
 use crate::library::Library;
 use crate::storage::{self, Storage};
+use crate::{browser, rest};
 
 /// The page's state. Components read its signals and call its methods.
 #[derive(Clone, Copy)]
@@ -108,12 +108,21 @@ impl Session {
 
     /// Sends what is typed: an answer or guidance to the active run, or else a new question.
     pub fn submit(self) {
-        let draft = self.draft();
+        let (route, draft) = (self.route.get_untracked(), self.draft());
         let typed = draft.get_untracked();
         if typed.trim().is_empty() {
             return;
         }
-        draft.set(String::new());
+        // Until it can be sent it stays in the box, where a reload does not lose it.
+        rest::demand(move |rest| {
+            if self.route.get_untracked() == route && draft.try_get_untracked() == Some(typed) {
+                (rest.send_draft)(self, draft);
+            }
+        });
+    }
+
+    pub fn send_draft(self, draft: RwSignal<String>) {
+        let typed = std::mem::take(&mut *draft.write());
         self.with_control(self.route.get_untracked(), move |open| {
             let said = open.and_then(|open| self.say(open, typed.trim().to_owned()));
             if said.is_err() {
@@ -125,11 +134,19 @@ impl Session {
 
     /// Starts a run in a new conversation.
     pub fn ask(self, text: String) {
+        rest::demand(move |rest| (rest.ask)(self, text));
+    }
+
+    pub fn ask_now(self, text: String) {
         self.with_control(Route::Blank, move |_| self.refusal.set(self.start(None, &text).err()));
     }
 
     /// Gives a turn's run a command.
     pub fn send(self, turn: Turn, command: Command) {
+        rest::then(move |rest| (rest.send)(self, turn, command));
+    }
+
+    pub fn send_now(self, turn: Turn, command: Command) {
         self.with_control(turn.conversation.route(), move |open| {
             self.refusal.set(open.and_then(|_| self.command(turn, command)).err());
         });

@@ -11,7 +11,8 @@ mod transfer;
 use footnote_core::settings::Settings;
 use leptos::prelude::*;
 
-pub use panel::SettingsPanel;
+pub use fields::Form;
+pub use panel::{SettingsPanel, form};
 
 /// Loads the stored settings, and keeps the signal for the panel, which alone writes to it.
 pub fn provide() -> RwSignal<Settings> {

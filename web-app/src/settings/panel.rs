@@ -14,6 +14,7 @@ use super::store::Store;
 use super::transfer::{Consent, Import, Transfer};
 use crate::browser;
 use crate::i18n::{language, pick, t};
+use crate::rest;
 use crate::widgets::{Dialog, Icon, icon};
 
 const GOOD_NEWS_MS: u64 = 6_000;
@@ -78,7 +79,7 @@ pub fn SettingsPanel(open: RwSignal<bool>) -> impl IntoView {
     view! {
         <Dialog open title=t("Settings", "设置") class="settings">
             <form on:submit=save>
-                {move || was_opened.get().then(|| view! { <Models form /> <Sources form /> <LimitFields draft /> })}
+                {move || was_opened.get().then(|| rest::view(move |rest| (rest.settings_form)(form)))}
                 <section>
                     <h3>{t("On this device", "本设备")}</h3>
                     <Check
@@ -118,6 +119,11 @@ pub fn SettingsPanel(open: RwSignal<bool>) -> impl IntoView {
         <Consent import />
         <div class="settings-toast">{move || (!open.get()).then(|| view! { <NoticeBar notice /> })}</div>
     }
+}
+
+/// The fields of the dialog.
+pub fn form(form: Form) -> AnyView {
+    view! { <Models form /> <Sources form /> <LimitFields draft=form.draft /> }.into_any()
 }
 
 #[component]
