@@ -12,6 +12,8 @@ export default defineConfig({
   use: {
     locale: "en-GB",
     viewport: { width: 1440, height: 900 },
+    // It would store the whole site in every test. offline.spec.js allows it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: {
       executablePath: findChromium(),

@@ -21,4 +21,16 @@ addEventListener("error", ({ error }) => {
 
 document.getElementById("crash-reload")?.addEventListener("click", () => location.reload());
 
-start().catch(showCrash);
+// Only once the page is whole, so that storing the site never competes with loading it.
+addEventListener("footnote-loaded", async () => {
+  try {
+    await navigator.serviceWorker.register("service-worker.js");
+    (await navigator.serviceWorker.ready).active?.postMessage(import.meta.url);
+  } catch {
+    // Plain HTTP and some private windows have no service workers. The page works, online.
+  }
+});
+
+start()
+  .catch(showCrash)
+  .finally(() => document.getElementById("overdue")?.remove());

@@ -8,11 +8,11 @@ function loadConverter() {
   return new Promise((resolve, reject) => {
     const style = Object.assign(document.createElement("link"), {
       rel: "stylesheet",
-      href: "vendor/Temml-Local.css",
+      href: import.meta.resolve("./vendor/Temml-Local.css"),
     });
     // The package's only minified build is a classic script.
     const script = Object.assign(document.createElement("script"), {
-      src: "vendor/temml.min.js",
+      src: import.meta.resolve("./vendor/temml.min.js"),
       onload: () => resolve(Reflect.get(window, "temml")),
       onerror: reject,
     });

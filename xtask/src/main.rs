@@ -1,6 +1,8 @@
 //! Builds, serves and tests Footnote on a machine that has only rustup and Node.
 
 mod check;
+mod notices;
+mod release;
 mod serve;
 mod site;
 mod tools;
@@ -18,7 +20,7 @@ Usage: cargo xtask COMMAND
   test            check formatting and lints, then run the native and browser tests
   test --live SETTINGS.json...
                   try real servers; see docs/providers.md
-  dist            build the optimised site in dist/
+  dist            build the optimised site in dist/, and pack it in target/packages/
   build           build an unoptimised site in target/site/
   eval ARGS...    run an evaluation";
 
@@ -39,7 +41,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["serve"] => serve::serve(&site::build(Finish::Optimised)?)?,
         ["serve", "--dev"] => serve::serve(&site::build(Finish::Unoptimised)?)?,
         ["test"] => check::everything()?,
-        ["dist"] => println!("Built {}", site::build(Finish::Shrunk)?.display()),
+        ["dist"] => dist()?,
         ["build"] => println!("Built {}", site::build(Finish::Unoptimised)?.display()),
         ["test", "--live", rest @ ..] => tool("--features https --bin live", rest)?,
         ["eval", rest @ ..] if rest.contains(&"--settings") => {
@@ -49,6 +51,13 @@ fn run(arguments: &[&str]) -> Result<()> {
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
     }
+    Ok(())
+}
+
+fn dist() -> Result<()> {
+    let site = site::build(Finish::Shrunk)?;
+    println!("Built {}", site.display());
+    println!("Packed {}", site::pack(&site)?.display());
     Ok(())
 }
 

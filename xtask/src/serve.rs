@@ -9,6 +9,9 @@ use tiny_http::{Header, Response, Server};
 /// Settings are stored by origin, so the same port is worth trying first.
 const PORT: u16 = 8642;
 
+/// Tells the service worker to ask this server first, so that the latest build is always shown.
+const PREVIEW: (&str, &str) = ("Footnote-Preview", "1");
+
 pub fn serve(site: &Path) -> Result<()> {
     let server = Server::http(("127.0.0.1", PORT))
         .or_else(|_| Server::http(("127.0.0.1", 0)))
@@ -21,7 +24,8 @@ pub fn serve(site: &Path) -> Result<()> {
         let response = match file {
             Some((file, path)) => {
                 let mut response = Response::from_file(file);
-                let headers = [("Content-Type", media_type(&path)), ("Cache-Control", "no-cache")];
+                let headers =
+                    [("Content-Type", media_type(&path)), ("Cache-Control", "no-cache"), PREVIEW];
                 for header in
                     headers.iter().flat_map(|&(name, value)| Header::from_bytes(name, value))
                 {
@@ -50,8 +54,10 @@ fn media_type(file: &Path) -> &'static str {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("js") => "text/javascript; charset=utf-8",
+        Some("png") => "image/png",
         Some("svg") => "image/svg+xml",
         Some("wasm") => "application/wasm",
+        Some("webmanifest") => "application/manifest+json",
         _ => "application/octet-stream",
     }
 }

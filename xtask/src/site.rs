@@ -1,12 +1,17 @@
 //! Building the static site: the wasm module, its bindings, and the files of `www/`.
 
-use std::fs;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, thread};
 
 use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::tools::{self, WASM};
+use crate::{notices, release};
+
+const PAGE: &str = "footnote-web";
 
 /// The packages that become wasm modules, and the names of their files in the site.
 const MODULES: &[(&str, &str)] = &[("footnote-web", "footnote")];
@@ -39,48 +44,102 @@ pub enum Finish {
 
 /// Builds the site and returns its folder.
 pub fn build(finish: Finish) -> Result<PathBuf> {
-    let (profile, profile_folder) = match finish {
-        Finish::Unoptimised => ("dev", "debug"),
-        Finish::Optimised | Finish::Shrunk => ("dist", "dist"),
-    };
     let site = match finish {
         Finish::Unoptimised | Finish::Optimised => tools::target().join("site"),
         Finish::Shrunk => tools::root().join("dist"),
     };
-
-    tools::install_wasm_target()?;
-    let mut cargo = tools::cargo(&format!("build --target {WASM} --profile {profile}"));
-    tools::run(cargo.args(MODULES.iter().flat_map(|(package, _)| ["--package", package])))?;
+    tools::install_npm_packages()?;
+    let built = compile(finish)?;
     if site.exists() {
         fs::remove_dir_all(&site).with_context(|| format!("could not clear {}", site.display()))?;
     }
-    let built = tools::target().join(WASM).join(profile_folder);
+    let app = site.join(release::APP);
     for (package, name) in MODULES {
         // Cargo names a program after its package, and a library with underscores.
         let program = built.join(format!("{package}.wasm"));
         let library = built.join(format!("{}.wasm", package.replace('-', "_")));
-        Bindgen::new()
-            .input_path(if program.exists() { program } else { library })
-            .out_name(name)
-            .web(true)?
-            .typescript(false)
-            .omit_default_module_path(false)
-            .remove_name_section(finish == Finish::Shrunk)
-            .remove_producers_section(true)
-            .generate(&site)?;
-        if finish == Finish::Shrunk {
-            shrink(&site.join(format!("{name}_bg.wasm")))?;
+        let mut module = if program.exists() { program } else { library };
+        if finish == Finish::Shrunk && *package == PAGE {
+            module = split(&module, &app)?;
         }
+        bind(&module, name, &app, finish)?;
     }
-    copy_page(&tools::root().join("www"), &site)?;
-    copy_vendor(&site.join("vendor"))?;
+    if finish == Finish::Shrunk {
+        let mut modules = files(&app)?;
+        modules.retain(|file| file.extension().is_some_and(|extension| extension == "wasm"));
+        thread::scope(|scope| {
+            let jobs: Vec<_> = modules.iter().map(|each| scope.spawn(|| shrink(each))).collect();
+            jobs.into_iter().try_for_each(|job| job.join().unwrap_or_else(|why| resume_unwind(why)))
+        })?;
+        add_licences(&site)?;
+    }
+    copy_page(&tools::root().join("www"), &app)?;
+    copy_vendor(&app.join("vendor"))?;
+    release::seal(&site)?;
     Ok(site)
 }
 
-fn shrink(module: &Path) -> Result<()> {
-    tools::install_npm_packages()?;
+/// Packs a built site, with `index.html` at the top, and returns the tarball.
+pub fn pack(site: &Path) -> Result<PathBuf> {
+    let name = concat!("footnote-site-", env!("CARGO_PKG_VERSION"), ".tar.gz");
+    let tarball = tools::packages()?.join(name);
+    let mut tar = Command::new("tar");
+    // Else macOS adds a hidden file beside each.
+    tar.env("COPYFILE_DISABLE", "1").arg("-czf").arg(&tarball).arg("-C").arg(site);
+    for entry in fs::read_dir(site)? {
+        tar.arg(entry?.file_name());
+    }
+    tools::run(&mut tar)?;
+    Ok(tarball)
+}
+
+/// Compiles the modules, and returns the folder that holds them.
+fn compile(finish: Finish) -> Result<PathBuf> {
+    let (options, folder) = match finish {
+        Finish::Unoptimised => (String::new(), "debug"),
+        Finish::Optimised => ("--profile dist".to_owned(), "dist"),
+        Finish::Shrunk => (format!("--profile dist --features {PAGE}/split"), "dist"),
+    };
+    tools::install_wasm_target()?;
+    let mut cargo = tools::cargo(&format!("build --target {WASM} {options}"));
+    tools::run(cargo.args(MODULES.iter().flat_map(|(package, _)| ["--package", package])))?;
+    Ok(tools::target().join(WASM).join(folder))
+}
+
+/// Moves what the first screen does not need to a module in `folder`, and returns what is left.
+fn split(module: &Path, folder: &Path) -> Result<PathBuf> {
+    let first = module.with_extension("first.wasm");
+    tools::run(tools::cargo("run --package xtask-split --").args([module, &first, folder]))?;
+    Ok(first)
+}
+
+/// Writes `NAME.js` and `NAME_bg.wasm` into `folder`.
+pub fn bind(module: &Path, name: &str, folder: &Path, finish: Finish) -> Result<()> {
+    Bindgen::new()
+        .input_path(module)
+        .out_name(name)
+        .web(true)?
+        .typescript(false)
+        .omit_default_module_path(false)
+        // The second half of a split module imports from the first by these names.
+        .demangle(finish != Finish::Shrunk)
+        .keep_lld_exports(finish == Finish::Shrunk)
+        .remove_name_section(finish == Finish::Shrunk)
+        .remove_producers_section(true)
+        .generate(folder)
+}
+
+pub fn shrink(module: &Path) -> Result<()> {
     let mut wasm_opt = tools::node("node_modules/binaryen/bin/wasm-opt -Oz");
     tools::run(wasm_opt.arg(module).arg("-o").arg(module))
+}
+
+fn add_licences(site: &Path) -> Result<()> {
+    let crates: Vec<_> = MODULES.iter().map(|(package, _)| *package).collect();
+    let vendored: Vec<_> = VENDOR.iter().chain(VENDOR_FOLDERS).map(|(path, _)| *path).collect();
+    fs::write(site.join("THIRD-PARTY-NOTICES.txt"), notices::text(&crates, &vendored)?)?;
+    fs::copy(tools::root().join("LICENSE"), site.join("LICENSE.txt"))?;
+    Ok(())
 }
 
 fn copy_page(www: &Path, site: &Path) -> Result<()> {
@@ -103,7 +162,6 @@ fn copy_page(www: &Path, site: &Path) -> Result<()> {
 }
 
 fn copy_vendor(vendor: &Path) -> Result<()> {
-    tools::install_npm_packages()?;
     fs::create_dir_all(vendor)?;
     let packages = tools::root().join("node_modules");
     for (folder, name) in VENDOR_FOLDERS {

@@ -24,6 +24,13 @@ pub fn target() -> PathBuf {
     root().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
 }
 
+/// Where the tarballs go.
+pub fn packages() -> Result<PathBuf> {
+    let folder = target().join("packages");
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
 /// A command in the repository. `arguments` are split at spaces.
 fn command(program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
@@ -50,7 +57,7 @@ pub fn run(command: &mut Command) -> Result<()> {
 }
 
 /// What a command prints, if it succeeds.
-fn output(command: &mut Command) -> Option<String> {
+pub fn output(command: &mut Command) -> Option<String> {
     let output = command.output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

@@ -2,6 +2,7 @@
 
 import { test as base, expect } from "@playwright/test";
 import { Feed } from "./feed.js";
+import { Host } from "./host.js";
 import { serveSite } from "./site.js";
 
 export { expect };
@@ -44,6 +45,12 @@ export const test = base.extend({
     },
     { auto: true },
   ],
+
+  host: async ({}, use) => {
+    const host = await Host.start();
+    await use(host);
+    host.close();
+  },
 
   backend: async ({ site }, use) => {
     const backend = {

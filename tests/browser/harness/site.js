@@ -6,8 +6,8 @@ import { createServer } from "node:http";
 import { extname, join, resolve } from "node:path";
 
 const SUB_PATH = "/some/where/";
+export const SITE = resolve(process.env.FOOTNOTE_SITE ?? "dist");
 const TYPES = {
-  ".bcmap": "application/octet-stream",
   ".html": "text/html",
   ".css": "text/css",
   ".js": "text/javascript",
@@ -16,11 +16,12 @@ const TYPES = {
   ".woff2": "font/woff2",
 };
 
+export const mediaType = (name) => TYPES[extname(name)] ?? "application/octet-stream";
+
 /** Serves the built site, and whatever handlers are put in `routes`. */
 export async function serveSite() {
-  const folder = resolve(process.env.FOOTNOTE_SITE ?? "dist");
-  if (!existsSync(join(folder, "index.html"))) {
-    throw new Error(`No site in ${folder}. Run "cargo xtask dist", or set FOOTNOTE_SITE.`);
+  if (!existsSync(join(SITE, "index.html"))) {
+    throw new Error(`No site in ${SITE}. Run "cargo xtask dist", or set FOOTNOTE_SITE.`);
   }
   /** @type {Map<string, import("node:http").RequestListener>} */
   const routes = new Map();
@@ -28,8 +29,8 @@ export async function serveSite() {
     const path = new URL(request.url, "http://127.0.0.1").pathname;
     if (routes.has(path)) return routes.get(path)(request, response);
     const name = path.startsWith(SUB_PATH) && (path.slice(SUB_PATH.length) || "index.html");
-    const body = name && (await readFile(join(folder, name)).catch(() => null));
-    if (body) response.writeHead(200, { "content-type": TYPES[extname(name)] }).end(body);
+    const body = name && (await readFile(join(SITE, name)).catch(() => null));
+    if (body) response.writeHead(200, { "content-type": mediaType(name) }).end(body);
     else response.writeHead(404).end();
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
