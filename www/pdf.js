@@ -1,8 +1,10 @@
-// Hands the text of a PDF's pages, with its positions, to Rust: see web-app/src/library/pdf.rs.
-// pdf.js is fetched when the first PDF is added. Each file has a worker of its own.
+// Draws a PDF's pages, and hands their positioned text to Rust: see web-app/src/library/pdf.rs.
+// pdf.js is fetched when the first PDF is opened. Each file has a worker of its own.
 
 /** How long the worker may take to open a file or to read one page. */
 const PATIENCE_MS = 60_000;
+/** The longer side of a drawn page: enough to be read when enlarged. */
+const DRAWN_PIXELS = 2000;
 /** The warnings that mean that text was skipped. */
 const SKIPPED = /Invalid stream|(getTextContent|getContentStream) - ignoring (?!ExtGState)|loadFont - \w+ failed/;
 /** The warning that gives the true page count where the list of pages breaks off. */
@@ -47,6 +49,7 @@ export class PdfFile {
         password,
         worker: pdfjs.PDFWorker.create({ port: worker }),
         cMapUrl: address("vendor/cmaps/"),
+        wasmUrl: address("vendor/"),
         disableWorkerRendering: true,
       }).promise);
       const { info } = await document.getMetadata().catch(() => ({ info: {} }));
@@ -54,7 +57,7 @@ export class PdfFile {
       return JSON.stringify({
         pages: document.numPages,
         declaredPages: Number(DECLARED_PAGES.exec(this.#warnings.join())?.[1] ?? 0),
-        info: { title: entry("Title"), author: entry("Author"), subject: entry("Subject") },
+        info: JSON.stringify({ title: entry("Title"), author: entry("Author"), subject: entry("Subject") }),
       });
     });
   }
@@ -68,11 +71,12 @@ export class PdfFile {
       if (!this.#document || !this.#pdfjs) throw failure("Closed");
       const { Util } = this.#pdfjs;
       const page = await this.#document.getPage(number);
-      const { height, transform } = page.getViewport({ scale: 1 });
+      const { width, height, transform } = page.getViewport({ scale: 1 });
       const { items } = await page.getTextContent();
       page.cleanup();
       const runs = items.flatMap((item) => ("str" in item && item.str ? [item] : []));
       return JSON.stringify({
+        width,
         height,
         damaged: this.#warnings.some((warning) => SKIPPED.test(warning)),
         runs: runs.map((run) => ({
@@ -85,7 +89,24 @@ export class PdfFile {
     });
   }
 
+  /**
+   * @param {number} number
+   * @param {HTMLCanvasElement} canvas
+   */
+  draw(number, canvas) {
+    return this.#patiently(async () => {
+      if (!this.#document) throw failure("Closed");
+      const page = await this.#document.getPage(number);
+      const { width, height } = page.getViewport({ scale: 1 });
+      const viewport = page.getViewport({ scale: DRAWN_PIXELS / Math.max(width, height) });
+      Object.assign(canvas, { width: viewport.width, height: viewport.height });
+      await page.render({ canvas, viewport }).promise;
+    });
+  }
+
   close() {
+    // Frees the fonts that drawing put in the page.
+    this.#document?.loadingTask.destroy().catch(() => {});
     this.#worker?.terminate();
     this.#worker = this.#document = undefined;
   }

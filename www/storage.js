@@ -84,6 +84,20 @@ export async function write(cleared, keys, values) {
   tell([...cleared, ...keys]);
 }
 
+/**
+ * @param {string} key
+ * @param {Blob} file
+ */
+export async function putFile(key, file) {
+  // A slice has no name or path, so the store cannot keep a mere reference to the person's disk.
+  await transact("readwrite", (table) => table.put(file.slice(), key));
+}
+
+/** @param {string} key */
+export async function getFile(key) {
+  return (await transact("readonly", (table) => table.get(key))).result;
+}
+
 /** Removes all that Footnote keeps on this device. */
 export async function erase() {
   sweep(() => localStorage);

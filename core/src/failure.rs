@@ -82,6 +82,8 @@ pub enum FailureKind {
     NoTables,
     /// The database refused a query, or ended it.
     QueryFailed,
+    /// The person's documents could not be searched.
+    Library,
     /// The model kept running into its output limit.
     OutputLimit,
     /// The request was aborted.
@@ -221,14 +223,15 @@ impl FailureKind {
                 "没有可检索的来源。请在设置和“来源”中启用搜索服务。",
             ),
             Self::NoDocuments => (
-                "There are no documents to search. Add some to the library, and switch them on under Sources.",
-                "没有可检索的文档。请先添加文档，并在“来源”中启用。",
+                "There are no documents to search. Add some to the library, tick them there, and switch it on under Sources.",
+                "没有可检索的文档。请先添加并勾选文档，再在“来源”中启用资料库。",
             ),
             Self::NoTables => (
                 "There are no tables to query. Add a CSV, XLSX or SQLite file to the library, and switch your documents on under Sources.",
                 "没有可查询的表。请先添加 CSV、XLSX 或 SQLite 文件，并在“来源”中启用文档。",
             ),
             Self::QueryFailed => ("The query failed.", "查询失败。"),
+            Self::Library => ("The library could not be searched.", "无法检索资料库。"),
             Self::OutputLimit => (
                 "The model kept running into its output limit, so the text is incomplete.",
                 "模型多次达到输出上限，文本不完整。",

@@ -38,6 +38,7 @@ impl Language {
     }
 }
 
-pub(crate) fn is_ideograph(c: char) -> bool {
+/// Whether `c` is a Chinese character.
+pub fn is_ideograph(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{323AF}')
 }

@@ -3,6 +3,7 @@
 import { readdir, readFile, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, test } from "./harness/index.js";
+import { add } from "./harness/library.js";
 import { ask, expectState } from "./harness/page.js";
 import { pdf } from "./harness/pdf.js";
 import { expectStored, stored } from "./harness/storage.js";
@@ -12,16 +13,6 @@ const PAPER = pdf("smith.et.al.2024.pdf", [
   ["Where sea otters returned, the kelp forest grew back within six years."],
   ["References", "1. Chen B. Sea otters and kelp forest recovery. Kelp Forest Letters, 2020."],
 ]);
-
-/** Adds files, waits until all are read or refused, and returns the library's rows. */
-async function add(page, files) {
-  const rows = page.getByTestId("document");
-  const count = (await rows.count()) + files.length;
-  await page.getByTestId("library-input").setInputFiles(files);
-  const settled = page.locator("[data-testid=document]:not([data-status=reading])");
-  await expect(settled).toHaveCount(count, { timeout: 100_000 });
-  return rows;
-}
 
 const statuses = (rows) => rows.evaluateAll((all) => all.map((row) => row.dataset.status));
 
@@ -54,6 +45,28 @@ test("a paper keeps its name over a reload, and its body is cited by page before
   await citation.click();
   await expect(page.getByTestId("passage")).toContainText("smith.et.al.2024.pdf · page 2");
   await expect(page.getByTestId("passage").locator("mark")).toContainText("grew back within six years");
+
+  // The line is drawn at (72, 680) from the bottom left of a page of 612 by 792 points.
+  const [highlight, canvas] = [page.getByTestId("highlight"), page.getByRole("img", { name: "Page 2 of the PDF" })];
+  await expect(highlight).toBeVisible();
+  const [box, sheet] = [await highlight.boundingBox(), await canvas.boundingBox()];
+  expect((box.x - sheet.x) / sheet.width).toBeCloseTo(72 / 612);
+  expect((box.y + box.height - sheet.y) / sheet.height).toBeCloseTo(112 / 792);
+  const hasInk = (drawn) => drawn.getContext("2d").getImageData(0, 0, drawn.width, drawn.height / 4).data.some((n) => n < 99);
+  expect(await canvas.evaluate(hasInk)).toBe(true);
+});
+
+test("a citation outlasts its file, and shows the page again once that is back", async ({ page }) => {
+  await add(page, [PAPER]);
+  await expectState(await ask(page, "/docs sea otters"), "done");
+  await page.getByRole("button", { name: `Remove ${PAPER.name}` }).click();
+  await expect.poll(async () => Object.keys(await stored(page)).join()).not.toMatch(/file|document|card/);
+  await page.getByTestId("citation").first().click();
+  await expect(page.getByTestId("passage")).toContainText(/grew back.*add this PDF to the library again/s);
+  await page.keyboard.press("Escape");
+  await add(page, [{ ...PAPER, name: "renamed.pdf" }]);
+  await page.getByTestId("citation").first().click();
+  await expect(page.getByTestId("highlight")).toBeVisible();
 });
 
 test("a broken page is named, and the rest is read", async ({ page }) => {
@@ -91,9 +104,9 @@ test("each file that cannot be read says why, and the next is unaffected", async
   await expect(rows).toHaveText([
     /over 200 MB/,
     /no text layer/,
-    /damaged, or is not a PDF: Invalid PDF structure/,
+    /damaged, or is not what its name says: Invalid PDF structure/,
     /2001 pages, and the limit is 2000/,
-    /not a text file or a PDF/,
+    /damaged, or is not what its name says/,
     "no extension",
   ]);
   expect(await statuses(rows)).toEqual([...Array(5).fill("failed"), "ready"]);
@@ -186,5 +199,13 @@ test.describe("real PDFs", () => {
     const unlocked = (await documents(page, Object.keys(words).length))["libreoffice-writer-password.pdf"];
     expect(unlocked.text).toBe(read["libre-office-writer.pdf"].text);
     expect(JSON.stringify(await stored(page))).not.toContain("openpassword");
+
+    await page.getByLabel("Use all").uncheck();
+    await locked.getByRole("checkbox").check();
+    await expectState(await ask(page, "/docs Stet clita kasd gubergren"), "done");
+    await page.getByTestId("citation").first().click();
+    await page.getByTestId("passage").getByLabel("Password of").first().fill("openpassword");
+    await page.keyboard.press("Enter");
+    await expect(page.getByTestId("highlight").first()).toBeVisible();
   });
 });

@@ -59,7 +59,7 @@ test("history is searched, renamed and deleted from the keyboard, and no log is 
   await expect(history(page)).toHaveText(["What can you do?", "Bicycles"]);
   await page.getByLabel("Find a conversation").fill("PRICES alderwick");
   await expect(history(page)).toHaveText(["Bicycles"]);
-  expect((await page.evaluate(() => window.prefixesRead)).sort()).toEqual(["conversation/", "document/", "format"]);
+  expect((await page.evaluate(() => window.prefixesRead)).sort()).toEqual(["card/", "conversation/", "format"]);
 
   page.once("dialog", (dialog) => dialog.accept());
   await button(page, "Delete “Bicycles”").press("Enter");
@@ -69,7 +69,7 @@ test("history is searched, renamed and deleted from the keyboard, and no log is 
 test("a damaged record or document is named, and costs only itself", async ({ page }) => {
   await askAndStore(page, PRICES);
   const key = Object.keys(await stored(page)).find((key) => key.endsWith("/0000000002"));
-  await stored(page, { [key]: 7, "document/0": "{" });
+  await stored(page, { [key]: 7, "card/0": "{" });
   await page.reload();
   await expect(page.getByTestId("damaged")).toContainText("record 2)");
   await expect(page.getByTestId("citation").first()).toBeVisible();

@@ -69,11 +69,12 @@ fn accept_dropped_files(session: Session, sidebar_open: RwSignal<bool>) -> RwSig
     window_event_listener(ev::dragleave, move |_| is_dropping.set(false));
     window_event_listener(ev::drop, move |event| {
         is_dropping.set(false);
-        let files = event.data_transfer().and_then(|data| data.files());
-        if let Some(files) = files.filter(|files| files.length() > 0) {
+        if let Some(data) =
+            event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))
+        {
             // Else the browser would leave the page to show the file.
             event.prevent_default();
-            session.library.add(&files);
+            session.library.add_dropped(&data);
             sidebar_open.set(true);
         }
     });

@@ -14,7 +14,8 @@ use crate::{notices, release};
 const PAGE: &str = "footnote-web";
 
 /// The packages that become wasm modules, and the names of their files in the site.
-const MODULES: &[(&str, &str)] = &[("footnote-web", "footnote")];
+const MODULES: &[(&str, &str)] =
+    &[("footnote-web", "footnote"), ("footnote-documents", "documents")];
 
 /// The files of npm packages that the page loads on demand, and their names under `vendor/`.
 const VENDOR: &[(&str, &str)] = &[
@@ -22,6 +23,13 @@ const VENDOR: &[(&str, &str)] = &[
     ("pdfjs-dist/legacy/build/pdf.min.mjs", "pdf.min.js"),
     ("pdfjs-dist/legacy/build/pdf.worker.min.mjs", "pdf.worker.min.js"),
     ("pdfjs-dist/LICENSE", "pdf.LICENSE.txt"),
+    // These draw a page's scanned pictures and colour profiles.
+    ("pdfjs-dist/wasm/jbig2.wasm", "jbig2.wasm"),
+    ("pdfjs-dist/wasm/LICENSE_JBIG2", "jbig2.LICENSE.txt"),
+    ("pdfjs-dist/wasm/openjpeg.wasm", "openjpeg.wasm"),
+    ("pdfjs-dist/wasm/LICENSE_OPENJPEG", "openjpeg.LICENSE.txt"),
+    ("pdfjs-dist/wasm/qcms_bg.wasm", "qcms_bg.wasm"),
+    ("pdfjs-dist/wasm/LICENSE_QCMS", "qcms.LICENSE.txt"),
     ("temml/dist/temml.min.js", "temml.min.js"),
     ("temml/dist/Temml-Local.css", "Temml-Local.css"),
     ("temml/dist/Temml.woff2", "Temml.woff2"),

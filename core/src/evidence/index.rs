@@ -1,10 +1,15 @@
 //! Ranking passages with BM25.
 //!
-//! Each document has an index of its own, which never changes. So adding or removing a document
-//! costs nothing for the others, and any choice of documents can be searched together.
+//! An index only grows. A search names the documents that it wants, and takes its statistics from
+//! those alone, so a document that is left out or removed has no say in the ranking.
 
-use super::terms::{each_term, is_unspaced};
-use super::{Document, Passage};
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+use std::ops::Range;
+
+use super::passages::passages;
+use super::terms::{each_term_of, each_word, is_unspaced};
+use super::{Document, Passage, Span};
 
 /// How soon repeats of a term stop counting. The textbook value.
 const K1: f32 = 1.2;
@@ -17,138 +22,277 @@ const DOCUMENT_SHARE: f32 = 0.5;
 /// A reference list repeats a paper's key words but states nothing.
 const REFERENCES_WEIGHT: f32 = 0.3;
 
-/// Stands for the title where a passage's position is expected. It sorts after every passage.
-const TITLE: u32 = u32::MAX;
-
-/// The terms of one document.
-#[derive(Debug)]
-pub(super) struct Index {
-    /// Sorted by term, then by passage.
-    postings: Vec<Posting>,
-    passages: Vec<PassageStats>,
-    /// The terms in all its passages.
-    length: f32,
+/// The terms of some documents, which are numbered from 0 as they are added. It keeps no text.
+#[derive(Debug, Default)]
+pub struct Index {
+    /// Each term's place in `postings`.
+    terms: ByHash<usize>,
+    /// The same for each word of letters that has been met, since stemming is most of the work.
+    /// A stop word has none.
+    words: ByHash<Option<usize>>,
+    /// For each term, the slots that hold it, in order.
+    postings: Vec<Vec<Posting>>,
+    /// Each document's title, then its passages.
+    slots: Vec<Slot>,
+    documents: Vec<Extent>,
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Posting {
-    term: u64,
-    passage: u32,
+    slot: u32,
     count: u32,
 }
 
 #[derive(Debug, Clone, Copy)]
-struct PassageStats {
+struct Slot {
+    document: usize,
+    span: Span,
+    /// In terms.
     length: f32,
     weight: f32,
 }
 
-/// A passage that matches a query, by its position and that of its document.
+#[derive(Debug)]
+struct Extent {
+    title: usize,
+    passages: Range<usize>,
+    /// The terms in all its passages.
+    length: f32,
+}
+
+/// A passage that matches a query.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Match {
+pub struct Match {
+    /// Its document's number.
     pub document: usize,
-    pub passage: usize,
+    /// Where it is in the document's text.
+    pub span: Span,
+    /// Which of the indexes that were searched together holds it.
+    pub(super) index: usize,
     score: f32,
 }
 
 impl Index {
-    pub fn new(document: &Document, passages: &[Passage]) -> Self {
-        let mut postings = Vec::new();
-        post(&mut postings, TITLE, &[&document.title]);
-        let stats = (0..TITLE).zip(passages).map(|(position, passage)| {
-            let heading = if passage.heading == document.title { "" } else { &passage.heading };
-            PassageStats {
-                length: post(&mut postings, position, &[heading, passage.span.of(&document.text)]),
-                weight: if lists_references(heading) { REFERENCES_WEIGHT } else { 1.0 },
-            }
-        });
-        let passages: Vec<_> = stats.collect();
-        postings.sort_unstable_by_key(|posting| (posting.term, posting.passage));
-        postings.shrink_to_fit();
-        Self { postings, length: passages.iter().map(|passage| passage.length).sum(), passages }
+    /// Adds a document, and gives its number; `None` if it has no passage.
+    pub fn add(&mut self, document: &Document) -> Option<usize> {
+        let passages = passages(document);
+        (!passages.is_empty()).then(|| self.add_passages(document, &passages))
     }
 
-    /// Where `term` occurs in the passages, and its weighted count in the title.
-    fn find(&self, term: u64) -> (&[Posting], f32) {
-        let start = self.postings.partition_point(|posting| posting.term < term);
-        let rest = self.postings.get(start..).unwrap_or_default();
-        let found = rest.chunk_by(|a, b| a.term == b.term).next().unwrap_or_default();
-        match found {
-            [first, ..] if first.term != term => (&[], 0.0),
-            [body @ .., last] if last.passage == TITLE => (body, TITLE_WEIGHT * last.count as f32),
-            body => (body, 0.0),
+    /// The passages of the `wanted` documents that best match `query`, best first.
+    pub fn find(&self, query: &str, limit: usize, wanted: impl Fn(usize) -> bool) -> Vec<Match> {
+        search(&[self], query, limit, wanted)
+    }
+
+    /// An index to which nothing more will be added.
+    pub(super) fn of(document: &Document, passages: &[Passage]) -> Self {
+        let mut index = Self::default();
+        index.add_passages(document, passages);
+        index.postings.iter_mut().for_each(Vec::shrink_to_fit);
+        Self { words: ByHash::default(), ..index }
+    }
+
+    fn add_passages(&mut self, document: &Document, passages: &[Passage]) -> usize {
+        let (number, title) = (self.documents.len(), self.slots.len());
+        let length = self.post(&document.title);
+        self.slots.push(Slot { document: number, span: Span::default(), length, weight: 0.0 });
+        let mut total = 0.0;
+        for &Passage { span, ref heading } in passages {
+            let heading = if *heading == document.title { "" } else { heading };
+            let length = self.post(heading) + self.post(span.of(&document.text));
+            let weight = if lists_references(heading) { REFERENCES_WEIGHT } else { 1.0 };
+            self.slots.push(Slot { document: number, span, length, weight });
+            total += length;
         }
+        self.documents.push(Extent { title, passages: title + 1..self.slots.len(), length: total });
+        number
+    }
+
+    /// Adds `text` to the next slot, and returns how many terms it has.
+    fn post(&mut self, text: &str) -> f32 {
+        let mut length = 0_u32;
+        each_word(text, |word| {
+            let key = hash(word.as_bytes());
+            if let Some(&known) = self.words.get(&key) {
+                if let Some(term) = known {
+                    self.count(term);
+                    length += 1;
+                }
+                return;
+            }
+            let mut last = None;
+            each_hash(word, |term| {
+                let term = self.place(term);
+                self.count(term);
+                (last, length) = (Some(term), length + 1);
+            });
+            if word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+                self.words.insert(key, last);
+            }
+            // A word of one character matches no pair, so single characters are indexed as well.
+            for c in word.chars().filter(|&c| is_unspaced(c)) {
+                let term = self.place(hash(c.encode_utf8(&mut [0; 4]).as_bytes()));
+                self.count(term);
+            }
+        });
+        length as f32
+    }
+
+    fn place(&mut self, term: u64) -> usize {
+        *self.terms.entry(term).or_insert_with(|| {
+            self.postings.push(Vec::new());
+            self.postings.len() - 1
+        })
+    }
+
+    fn count(&mut self, term: usize) {
+        let slot = self.slots.len() as u32;
+        let Some(postings) = self.postings.get_mut(term) else { return };
+        match postings.last_mut() {
+            Some(last) if last.slot == slot => last.count += 1,
+            _ => postings.push(Posting { slot, count: 1 }),
+        }
+    }
+
+    /// Where `term` occurs in each of the `wanted` documents that has it.
+    fn occurrences(&self, term: u64, wanted: &impl Fn(usize) -> bool) -> Vec<Occurrences<'_>> {
+        let postings = self.terms.get(&term).and_then(|&place| self.postings.get(place));
+        let mut rest = postings.map_or(&[][..], Vec::as_slice);
+        let mut found = Vec::with_capacity(rest.len().min(self.documents.len()));
+        while let [first, ..] = rest
+            && let Some(&Slot { document, .. }) = self.slots.get(first.slot as usize)
+            && let Some(extent) = self.documents.get(document)
+        {
+            let own = rest.iter().take_while(|each| (each.slot as usize) < extent.passages.end);
+            let (own, others) = rest.split_at(own.count());
+            rest = others;
+            let (in_title, body) = match own {
+                [title, body @ ..] if title.slot as usize == extent.title => (title.count, body),
+                body => (0, body),
+            };
+            if wanted(document) {
+                let in_title = TITLE_WEIGHT * in_title as f32;
+                found.push(Occurrences { document, length: extent.length, in_title, body });
+            }
+        }
+        found
     }
 }
 
-/// The passages of `indexes` that best match `query`, best first. Where only a document's title
+/// One term in one document.
+struct Occurrences<'a> {
+    document: usize,
+    /// The document's.
+    length: f32,
+    /// Its weighted count in the title.
+    in_title: f32,
+    body: &'a [Posting],
+}
+
+/// The best passages of several indexes, ranked as if they were one. Where only a document's title
 /// matches, its first passage stands for it.
-pub(super) fn search(indexes: &[&Index], query: &str, limit: usize) -> Vec<Match> {
-    let collection = Collection::new(indexes, query);
-    let mut matches: Vec<Match> =
-        indexes.iter().enumerate().flat_map(|(at, index)| collection.score(at, index)).collect();
-    matches.sort_by(|a, b| b.score.total_cmp(&a.score));
-    matches.truncate(limit);
+pub(super) fn search(
+    indexes: &[&Index],
+    query: &str,
+    limit: usize,
+    wanted: impl Fn(usize) -> bool,
+) -> Vec<Match> {
+    let mut terms = Vec::new();
+    each_word(query, |word| each_hash(word, |term| terms.push(term)));
+    terms.sort_unstable();
+    terms.dedup();
+
+    let (mut documents, mut passages, mut length) = (0.0, 0.0, 0.0_f64);
+    for (number, extent) in indexes.iter().flat_map(|index| index.documents.iter().enumerate()) {
+        if wanted(number) {
+            documents += 1.0;
+            passages += extent.passages.len() as f32;
+            length += f64::from(extent.length);
+        }
+    }
+    let length = length.max(1.0) as f32;
+    let means = Means { passage: length / passages, document: length / documents };
+
+    let mut tallies: Vec<_> = indexes.iter().map(|index| Tally::new(index)).collect();
+    for term in terms {
+        let found: Vec<_> = indexes.iter().map(|index| index.occurrences(term, &wanted)).collect();
+        let holders: usize = found.iter().flatten().map(|each| each.body.len().max(1)).sum();
+        let rarity = ((passages + 1.0) / (holders as f32 + 0.5)).ln().max(0.01);
+        for (tally, found) in tallies.iter_mut().zip(found) {
+            found.iter().for_each(|occurrences| tally.add(occurrences, rarity, means));
+        }
+    }
+
+    let mut matches = Vec::new();
+    tallies.iter().enumerate().for_each(|(at, tally)| tally.list(at, &mut matches));
+    let place = |each: &Match| (each.index, each.document, each.span.start);
+    let order = |a: &Match, b: &Match| b.score.total_cmp(&a.score).then(place(a).cmp(&place(b)));
+    if limit < matches.len() {
+        matches.select_nth_unstable_by(limit, order);
+        matches.truncate(limit);
+    }
+    matches.sort_unstable_by(order);
     matches
 }
 
-/// What the documents that are searched together say of a query.
-struct Collection {
-    /// Each term of the query, with its rarity.
-    terms: Vec<(u64, f32)>,
-    mean_passage: f32,
-    mean_document: f32,
+/// The mean lengths of what is searched.
+#[derive(Clone, Copy)]
+struct Means {
+    passage: f32,
+    document: f32,
 }
 
-impl Collection {
-    fn new(indexes: &[&Index], query: &str) -> Self {
-        let mut hashes = Vec::new();
-        push_hashes(&mut hashes, query);
-        hashes.sort_unstable();
-        hashes.dedup();
-        let passages = indexes.iter().map(|index| index.passages.len()).sum::<usize>() as f32;
-        let length = indexes.iter().map(|index| index.length).sum::<f32>().max(1.0);
-        let rarity = |term| {
-            let holders = indexes.iter().map(|index| match index.find(term) {
-                (body, in_title) if in_title > 0.0 => body.len().max(1),
-                (body, _) => body.len(),
-            });
-            ((passages + 1.0) / (holders.sum::<usize>() as f32 + 0.5)).ln().max(0.01)
-        };
-        Self {
-            terms: hashes.into_iter().map(|term| (term, rarity(term))).collect(),
-            mean_passage: length / passages,
-            mean_document: length / indexes.len() as f32,
+/// The scores so far in one index.
+struct Tally<'a> {
+    index: &'a Index,
+    /// By document: what every passage gets from the title and from the document as a whole.
+    shared: Vec<f32>,
+    /// By slot: what a passage adds to that. Above zero if it holds a term.
+    gains: Vec<f32>,
+}
+
+impl<'a> Tally<'a> {
+    fn new(index: &'a Index) -> Self {
+        let (shared, gains) = (vec![0.0; index.documents.len()], vec![0.0; index.slots.len()]);
+        Self { index, shared, gains }
+    }
+
+    fn add(&mut self, found: &Occurrences<'_>, rarity: f32, means: Means) {
+        let &Occurrences { document, length, in_title, body } = found;
+        let (own, from_title) = (rarity * (1.0 - DOCUMENT_SHARE), saturate(in_title, 1.0));
+        let mut total = in_title;
+        for &Posting { slot, count } in body {
+            total += count as f32;
+            if let Some(gain) = self.gains.get_mut(slot as usize)
+                && let Some(slot) = self.index.slots.get(slot as usize)
+            {
+                let score = saturate(in_title + count as f32, slot.length / means.passage);
+                *gain += (own * (score - from_title)).max(f32::MIN_POSITIVE);
+            }
+        }
+        if let Some(shared) = self.shared.get_mut(document) {
+            *shared += rarity * DOCUMENT_SHARE * saturate(total, length / means.document);
+            *shared += own * from_title;
         }
     }
 
-    fn score(&self, document: usize, index: &Index) -> Vec<Match> {
-        // What every passage gets from the title and from the document as a whole.
-        let mut shared = 0.0;
-        let mut gains: Vec<(u32, f32)> = Vec::new();
-        for &(term, rarity) in &self.terms {
-            let (body, in_title) = index.find(term);
-            let total = in_title + body.iter().map(|posting| posting.count as f32).sum::<f32>();
-            let own = rarity * (1.0 - DOCUMENT_SHARE);
-            let from_title = saturate(in_title, 1.0);
-            shared += rarity * DOCUMENT_SHARE * saturate(total, index.length / self.mean_document);
-            shared += own * from_title;
-            gains.extend(body.iter().filter_map(|posting| {
-                let length = index.passages.get(posting.passage as usize)?.length;
-                let gain = saturate(in_title + posting.count as f32, length / self.mean_passage);
-                Some((posting.passage, own * (gain - from_title).max(0.0)))
-            }));
+    fn list(&self, index: usize, matches: &mut Vec<Match>) {
+        let documents = self.shared.iter().zip(&self.index.documents);
+        for (shared, Extent { passages, .. }) in documents.filter(|(shared, _)| **shared > 0.0) {
+            let slots = self.index.slots.get(passages.clone()).unwrap_or_default();
+            let gains = self.gains.get(passages.clone()).unwrap_or_default();
+            let scored = |slot: &Slot, gain: f32| {
+                let score = (shared + gain) * slot.weight;
+                Match { index, document: slot.document, span: slot.span, score }
+            };
+            let before = matches.len();
+            for (slot, &gain) in slots.iter().zip(gains).filter(|(_, gain)| **gain > 0.0) {
+                matches.push(scored(slot, gain));
+            }
+            if matches.len() == before {
+                matches.extend(slots.first().map(|slot| scored(slot, 0.0)));
+            }
         }
-        if gains.is_empty() && shared > 0.0 {
-            gains.push((0, 0.0));
-        }
-        gains.sort_by_key(|&(passage, _)| passage);
-        let matches = gains.chunk_by(|a, b| a.0 == b.0).filter_map(|gains| {
-            let passage = gains.first()?.0 as usize;
-            let score = shared + gains.iter().map(|(_, gain)| gain).sum::<f32>();
-            Some(Match { document, passage, score: score * index.passages.get(passage)?.weight })
-        });
-        matches.collect()
     }
 }
 
@@ -156,44 +300,50 @@ fn saturate(count: f32, relative_length: f32) -> f32 {
     count / (count + K1 * (1.0 - B + B * relative_length))
 }
 
-/// Adds the postings of one passage, and returns how many terms it has.
-fn post(postings: &mut Vec<Posting>, passage: u32, texts: &[&str]) -> f32 {
-    let mut hashes = Vec::new();
-    texts.iter().for_each(|text| push_hashes(&mut hashes, text));
-    let length = hashes.len() as f32;
-    // A word of one character matches no pair, so single characters are indexed as well.
-    let singles = texts.iter().flat_map(|text| text.chars()).filter(|&c| is_unspaced(c));
-    hashes.extend(singles.map(|c| hash(c.encode_utf8(&mut [0; 4]).as_bytes())));
-    hashes.sort_unstable();
-    postings.extend(hashes.chunk_by(|a, b| a == b).filter_map(|same| {
-        Some(Posting { term: *same.first()?, passage, count: same.len().try_into().ok()? })
-    }));
-    length
-}
-
-/// Adds the terms of `text`. One that mixes letters and digits also adds its parts, so that "GPT4"
-/// finds "GPT-4".
-fn push_hashes(hashes: &mut Vec<u64>, text: &str) {
-    each_term(text, |term| {
+/// Visits the terms of a word. One that mixes letters and digits also gives its parts, so that
+/// "GPT4" finds "GPT-4".
+fn each_hash(word: &str, mut visit: impl FnMut(u64)) {
+    each_term_of(word, |term| {
         let term = term.as_bytes();
-        hashes.push(hash(term));
+        visit(hash(term));
         let parts = term.chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
         if term.is_ascii() {
-            hashes.extend(parts.filter(|part| part.len() < term.len()).map(hash));
+            parts.filter(|part| part.len() < term.len()).map(hash).for_each(&mut visit);
         }
     });
 }
 
-/// FNV-1a. With 64 bits, two terms of one library all but never collide.
-fn hash(term: &[u8]) -> u64 {
-    term.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| {
+/// FNV-1a. With 64 bits, two terms or texts of one library all but never collide.
+pub(super) fn hash(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xCBF2_9CE4_8422_2325, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
     })
 }
 
+/// A map whose keys are hashes already.
+type ByHash<T> = HashMap<u64, T, BuildHasherDefault<Folded>>;
+
+#[derive(Default)]
+struct Folded(u64);
+
+impl Hasher for Folded {
+    fn write(&mut self, bytes: &[u8]) {
+        self.write_u64(hash(bytes));
+    }
+
+    /// A table goes by the low bits, which FNV mixes least.
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key ^ (key >> 32);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 /// Whether `heading` is that of a reference list.
 #[rustfmt::skip]
-pub(super) fn lists_references(heading: &str) -> bool {
+pub fn lists_references(heading: &str) -> bool {
     let name = heading.trim_matches(|c: char| !c.is_alphabetic());
     name.len() < 32 && matches!(
         &*name.to_lowercase(),

@@ -1,29 +1,34 @@
 //! Sources, their passages, and finding passages by words. Pure.
 
-pub mod pdf;
-
 mod blocks;
+mod card;
 mod computation;
-mod encoding;
 mod file;
 mod index;
 mod library;
 mod pages;
 mod passages;
+mod problem;
+mod remarks;
 mod sentences;
 mod source;
 mod store;
 mod terms;
 
+pub use card::{Card, Choice, MAX_DOCUMENTS, fingerprint, text_fingerprint};
 pub use computation::{Computation, Rows, cell_number};
-pub use encoding::legacy_encoding;
-pub use file::{FileProblem, MAX_FILE_BYTES, document_from_text, read_text_file};
-pub use library::{DocumentId, MAX_DOCUMENTS, MemoryLibrary};
+pub use file::{document_from_text, is_binary, read_text_file};
+pub use index::{Index, Match, lists_references};
+pub use library::MemoryLibrary;
 pub use pages::{Page, name_pages};
-pub use sentences::sentences;
+pub use problem::{FileProblem, MAX_FILE_BYTES, MAX_PAGES};
+pub use remarks::Remarks;
+pub use sentences::{is_stop, sentences};
 pub use source::{Coverage, Document, Passage, PassageId, Source, SourceId, SourceKind, Span};
 pub use store::Evidence;
 pub use terms::terms;
 
-pub(crate) use sentences::{is_stop, sentence_ends};
+pub use crate::language::is_ideograph;
+
+pub(crate) use sentences::sentence_ends;
 pub(crate) use terms::{each_word, is_unspaced, narrow};

@@ -25,7 +25,7 @@ impl Document {
 
 /// Rising page numbers in words, such as "page 3" or "pages 2, 5–7".
 pub fn name_pages(numbers: &[usize], language: Language) -> Option<String> {
-    let ranges = numbers.chunk_by(|a, b| a + 1 == *b).map(|range| match range {
+    let ranges = numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(|range| match range {
         [first, .., last] => format!("{first}–{last}"),
         _ => range.iter().map(usize::to_string).collect(),
     });

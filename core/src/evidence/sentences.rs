@@ -57,7 +57,7 @@ pub(crate) fn sentence_ends(prose: &str) -> Vec<usize> {
 }
 
 /// Whether `c` can end a sentence.
-pub(crate) fn is_stop(c: char) -> bool {
+pub fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '。' | '！' | '？' | '।' | '؟' | '۔')
 }
 

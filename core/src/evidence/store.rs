@@ -69,12 +69,12 @@ impl Evidence {
         let (sources, indexes): (Vec<_>, Vec<_>) = std::iter::zip(&self.sources, &self.indexes)
             .filter(|(source, _)| wanted(source.id))
             .map(|(source, index)| {
-                (source, index.get_or_init(|| Index::new(&source.document, &source.passages)))
+                (source, index.get_or_init(|| Index::of(&source.document, &source.passages)))
             })
             .unzip();
-        search(&indexes, query, limit)
+        search(&indexes, query, limit, |_| true)
             .into_iter()
-            .filter_map(|found| sources.get(found.document)?.passage_ids().nth(found.passage))
+            .filter_map(|found| sources.get(found.index)?.passage_at(found.span.start))
             .collect()
     }
 }

@@ -11,22 +11,19 @@ const MAX_STEMMED_BYTES: usize = 40;
 /// and overlapping pairs of characters for scripts that put no space between words.
 pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
-    each_term(text, |term| terms.push(term.to_owned()));
+    each_word(text, |word| each_term_of(word, |term| terms.push(term.to_owned())));
     terms
 }
 
-/// Visits what [`terms`] returns, without keeping it.
-pub(crate) fn each_term(text: &str, mut visit: impl FnMut(&str)) {
-    let stemmer = Stemmer::create(Algorithm::English);
-    each_word(text, |word| {
-        if word.starts_with(is_unspaced) {
-            each_pair(word, &mut visit);
-        } else if !word.is_ascii() || word.len() > MAX_STEMMED_BYTES {
-            visit(word);
-        } else if !is_stop_word(word) {
-            visit(&stemmer.stem(word));
-        }
-    });
+/// Visits the terms of one of the words that [`each_word`] gives.
+pub(super) fn each_term_of(word: &str, mut visit: impl FnMut(&str)) {
+    if word.starts_with(is_unspaced) {
+        each_pair(word, &mut visit);
+    } else if !word.is_ascii() || word.len() > MAX_STEMMED_BYTES {
+        visit(word);
+    } else if !is_stop_word(word) {
+        visit(&Stemmer::create(Algorithm::English).stem(word));
+    }
 }
 
 /// Visits each folded word, number and run of unspaced script. The targets of Markdown links are
@@ -41,6 +38,11 @@ pub(crate) fn each_word(text: &str, mut visit: impl FnMut(&str)) {
     };
     let mut chars = text.chars().filter(|&c| !is_ignorable(c)).peekable();
     while let Some(raw) = chars.next() {
+        // The commonest case by far, so it goes ahead of the general ones.
+        if raw.is_ascii_alphanumeric() && word.as_bytes().first().is_none_or(u8::is_ascii) {
+            word.push(raw.to_ascii_lowercase());
+            continue;
+        }
         let c = narrow(raw);
         let between_digits = |next: Option<&char>| {
             word.ends_with(|c: char| c.is_ascii_digit())

@@ -6,9 +6,8 @@ use std::rc::Rc;
 
 use futures::lock::Mutex;
 
-use super::format::{DOCUMENTS, FORMAT, FORMAT_KEY, HEADINGS, Heading, log_prefix, to_json};
+use super::format::{FORMAT, FORMAT_KEY, HEADINGS, Heading, log_prefix, to_json};
 use super::{Store, Trouble};
-use crate::Document;
 use crate::ports::Clock;
 
 /// Each attempt on a full store sends all that is unsaved, so they are spaced out.
@@ -125,22 +124,6 @@ impl Archive {
         self.clear(format!("{HEADINGS}{id}"));
     }
 
-    /// Every document with its id; `None` for one that is damaged.
-    pub async fn documents(&self) -> Result<Vec<(String, Option<Document>)>, Trouble> {
-        let stored = self.read(DOCUMENTS, "").await?.into_iter();
-        Ok(stored.map(|(id, json)| (id, serde_json::from_str(&json).ok())).collect())
-    }
-
-    /// Stores a document.
-    pub fn put_document(&self, id: &str, document: &Document) {
-        self.put(format!("{DOCUMENTS}{id}"), to_json(document));
-    }
-
-    /// Removes a document. Runs that cite it keep their copy.
-    pub fn delete_document(&self, id: &str) {
-        self.clear(format!("{DOCUMENTS}{id}"));
-    }
-
     pub(super) fn clock(&self) -> Rc<dyn Clock> {
         self.0.clock.clone()
     }
@@ -176,7 +159,7 @@ impl Archive {
         (self.0.on_edit)(self);
     }
 
-    fn clear(&self, prefix: String) {
+    pub(super) fn clear(&self, prefix: String) {
         let mut unsaved = self.0.unsaved.borrow_mut();
         unsaved.entries.retain(|key, _| !key.starts_with(&prefix));
         unsaved.cleared.push(prefix);

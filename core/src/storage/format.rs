@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::SourceId;
+use crate::evidence::Choice;
 use crate::run::Update;
 
 /// Rises whenever something is written that an earlier release could not read.
@@ -10,7 +11,9 @@ pub const FORMAT: u64 = 1;
 
 pub(super) const FORMAT_KEY: &str = "format";
 pub(super) const HEADINGS: &str = "conversation/";
+pub(super) const CARDS: &str = "card/";
 pub(super) const DOCUMENTS: &str = "document/";
+pub(super) const FILES: &str = "file/";
 const LOGS: &str = "log/";
 
 /// Every heading is read at start-up, so it holds only the start of a long text.
@@ -63,6 +66,9 @@ pub(super) struct Entry {
     /// The question as it was typed, in a turn's first entry.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub typed: Option<String>,
+    /// What it may use of the library, likewise.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub library: Option<Choice>,
     /// Repeated in every entry, so that no damaged one can hide it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub by: Option<Author>,
@@ -89,7 +95,7 @@ impl Topic {
         match key.strip_prefix(LOGS).and_then(|rest| rest.split_once('/')) {
             Some((id, _)) => Some(Self::Log(id.to_owned())),
             None if key.starts_with(HEADINGS) => Some(Self::History),
-            None => key.starts_with(DOCUMENTS).then_some(Self::Library),
+            None => key.starts_with(CARDS).then_some(Self::Library),
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod archive;
 mod format;
+mod library;
 mod store;
 mod thread;
 mod transfer;
@@ -12,6 +13,7 @@ mod vet;
 
 pub use archive::Archive;
 pub use format::{Author, FORMAT, Heading, Topic};
+pub use library::file_key;
 pub use store::{Store, Trouble};
 pub use thread::{StoredTurn, Thread};
 pub use transfer::{ImportProblem, Imported, MAX_IMPORT_BYTES};

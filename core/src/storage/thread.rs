@@ -9,6 +9,7 @@ use futures::future::LocalBoxFuture;
 use super::format::{Entry, log_key, log_prefix, shorten, to_json};
 use super::vet::{self, Allowance};
 use super::{Archive, Author, Heading, Trouble};
+use crate::evidence::Choice;
 use crate::run::{Change, Record, Recorder, Update};
 use crate::{Question, Run, Source, SourceId};
 
@@ -50,6 +51,7 @@ pub struct StoredTurn {
 struct Scribe {
     tail: Rc<Tail>,
     turn: u32,
+    choice: Option<Choice>,
     /// The question, until it has been written.
     typed: Cell<Option<String>>,
     author: Cell<Option<Author>>,
@@ -97,10 +99,17 @@ impl Thread {
     }
 
     /// Adds a run that has just been asked, after the last turn, and notes it in `heading`.
-    pub fn add(&self, typed: &str, run: Run, author: Author, heading: &mut Heading) -> StoredTurn {
+    pub fn add(
+        &self,
+        typed: &str,
+        choice: Option<Choice>,
+        run: Run,
+        author: Author,
+        heading: &mut Heading,
+    ) -> StoredTurn {
         let Tail { archive, id, .. } = &*self.0.tail;
         let next = self.0.turns.borrow().last().map_or(0, |turn| turn.scribe.turn + 1);
-        let turn = self.push(next, typed.to_owned(), run);
+        let turn = self.push(next, typed.to_owned(), choice, run);
         turn.scribe.typed.set(Some(typed.to_owned()));
         turn.continue_as(author);
         turn.run.log().records().iter().for_each(|record| turn.scribe.record(record));
@@ -165,18 +174,21 @@ impl Thread {
             // The first record is lost, and with it the choice of sources: assume the narrowest.
             let mut question = Question::new(&typed);
             question.sources.services = Some(Vec::new());
+            entry.library = Some(Choice::default());
             let at_ms = entry.updates.first()?.0;
             let asked = Update::Asked { question, forced: None, earlier: Vec::new() };
             let start = [asked, Update::RawNotes(Change::Override(sources))];
             entry.updates.splice(..0, start.map(|update| (at_ms, update)));
         }
-        Some(self.push(entry.turn, typed, Run::new(Vec::new(), self.0.tail.archive.clock())))
+        let run = Run::new(Vec::new(), self.0.tail.archive.clock());
+        Some(self.push(entry.turn, typed, entry.library.take(), run))
     }
 
-    fn push(&self, turn: u32, typed: String, run: Run) -> StoredTurn {
+    fn push(&self, turn: u32, typed: String, choice: Option<Choice>, run: Run) -> StoredTurn {
         let scribe = Rc::new(Scribe {
             tail: self.0.tail.clone(),
             turn,
+            choice,
             typed: Cell::new(None),
             author: Cell::new(None),
             authors: RefCell::default(),
@@ -189,6 +201,11 @@ impl Thread {
 }
 
 impl StoredTurn {
+    /// What it may use of the library, if that was chosen when it was asked.
+    pub fn choice(&self) -> Option<&Choice> {
+        self.scribe.choice.as_ref()
+    }
+
     /// Whether `author` did any of its work.
     pub fn is_by(&self, author: Author) -> bool {
         self.scribe.authors.borrow().contains(&author)
@@ -217,7 +234,9 @@ impl Recorder for Scribe {
         let sources = inherited(&mut updates).filter(|_| typed.is_some()).map(std::mem::take);
         let mut inherits: Vec<SourceId> = sources.iter().flatten().map(|each| each.id).collect();
         inherits.sort();
-        let entry = Entry { turn: self.turn, typed, by: self.author.get(), inherits, updates };
+        let library = typed.as_ref().and_then(|_| self.choice.clone());
+        let by = self.author.get();
+        let entry = Entry { turn: self.turn, typed, library, by, inherits, updates };
         let Tail { archive, id, last } = &*self.tail;
         last.set(last.get().saturating_add(1));
         archive.put(log_key(id, last.get()), to_json(&entry));

@@ -1,12 +1,14 @@
 //! Exports and imports. A file is JSON Lines, so that damage to one line costs only that line.
 
+use std::collections::HashSet;
+
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::format::{FORMAT, log_key, log_prefix, shorten, to_json};
 use super::vet::MAX_TURNS;
 use super::{Archive, Heading, Thread, Trouble};
-use crate::evidence::{MAX_DOCUMENTS, MAX_FILE_BYTES};
+use crate::evidence::{Card, MAX_DOCUMENTS};
 use crate::{Document, Language, SourceKind};
 
 /// The largest file that is imported.
@@ -28,6 +30,8 @@ struct Header {
 struct Line {
     conversation: Option<Heading>,
     document: Option<Document>,
+    /// With the first part of its document.
+    card: Option<Card>,
     turn: Option<u64>,
     typed: Option<IgnoredAny>,
 }
@@ -85,8 +89,8 @@ impl Archive {
     pub async fn export(&self, only: Option<&str>) -> Result<String, Trouble> {
         let mut file = to_json(&Header { footnote: KIND.to_owned(), format: FORMAT }) + "\n";
         if only.is_none() {
-            for document in self.documents().await?.into_iter().filter_map(|(_, each)| each) {
-                file += &format!("{{\"document\":{}}}\n", to_json(&document));
+            for (id, card) in self.cards().await? {
+                file += &self.document_lines(&id, &card).await?;
             }
         }
         let headings = self.headings().await?;
@@ -110,15 +114,15 @@ impl Archive {
         mut fresh_id: impl FnMut() -> String,
     ) -> Result<Imported, ImportProblem> {
         let Contents { conversations, documents, mut imported } = read(file)?;
-        let stored = self.documents().await.map_err(ImportProblem::Store)?;
-        let mut known: Vec<_> = stored.into_iter().filter_map(|(_, each)| each).collect();
-        for document in documents {
-            if known.len() >= MAX_DOCUMENTS || document.text.len() > 2 * MAX_FILE_BYTES {
+        let stored = self.cards().await.map_err(ImportProblem::Store)?.into_iter();
+        let mut known: HashSet<_> = stored.map(|(_, c)| (c.collection, c.fingerprint)).collect();
+        for (card, parts) in documents {
+            imported.damaged += card.parts.len().saturating_sub(parts.len());
+            let card = card.with_parts(&parts);
+            if known.len() >= MAX_DOCUMENTS {
                 imported.damaged += 1;
-            } else if known.iter().all(|old| old.text != document.text) {
-                let document = Document { kind: SourceKind::File, ..document };
-                self.put_document(&fresh_id(), &document);
-                known.push(document);
+            } else if known.insert((card.collection.clone(), card.fingerprint.clone())) {
+                self.put_entry(&fresh_id(), &card, &parts);
                 imported.documents += 1;
             }
         }
@@ -141,12 +145,28 @@ impl Archive {
         }
         Ok(imported)
     }
+
+    /// A line for each sound part of a document. The first also holds its card.
+    async fn document_lines(&self, id: &str, card: &Card) -> Result<String, Trouble> {
+        let mut lines = String::new();
+        for number in 0..card.parts.len() {
+            let json = self.part(id, number).await?.unwrap_or_default();
+            let Ok(part) = serde_json::from_str::<Document>(&json) else { continue };
+            let card = if lines.is_empty() {
+                format!(",\"card\":{}", to_json(card))
+            } else {
+                String::new()
+            };
+            lines += &format!("{{\"document\":{}{card}}}\n", to_json(&part));
+        }
+        Ok(lines)
+    }
 }
 
 #[derive(Default)]
 struct Contents<'a> {
     conversations: Vec<(Heading, Vec<&'a str>)>,
-    documents: Vec<Document>,
+    documents: Vec<(Card, Vec<Document>)>,
     imported: Imported,
 }
 
@@ -182,11 +202,22 @@ fn read(file: &[u8]) -> Result<Contents<'_>, ImportProblem> {
             && conversations.last().is_none_or(|(_, records)| !records.is_empty());
         match (line.conversation, line.document, conversations.last_mut()) {
             (Some(heading), ..) => conversations.push((heading, Vec::new())),
-            (_, Some(document), _) => documents.push(document),
+            (_, Some(document), _) => shelve(documents, line.card, document),
             _ if lacks_heading => conversations.push((Heading::default(), vec![text])),
             (.., Some((_, records))) => records.push(text),
             (.., None) => imported.damaged += 1,
         }
     }
     Ok(contents)
+}
+
+fn shelve(documents: &mut Vec<(Card, Vec<Document>)>, card: Option<Card>, document: Document) {
+    let document = Document { kind: SourceKind::File, ..document };
+    match (card, documents.last_mut()) {
+        (Some(card), _) => documents.push((card, vec![document])),
+        (None, Some((card, parts))) if parts.len() < card.parts.len() && card.holds(&document) => {
+            parts.push(document);
+        }
+        (None, _) => documents.push(Card::of(document)),
+    }
 }

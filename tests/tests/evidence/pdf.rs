@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use footnote_core::internal::evidence::MemoryLibrary;
-use footnote_core::internal::evidence::pdf::{DrawnPage, Gaps, Info, Pages, PdfProblem, Run};
+use footnote_core::internal::evidence::{FileProblem, MemoryLibrary, Remarks};
 use footnote_core::internal::report::export::{self, Format};
 use footnote_core::{Document, Language, Question, Source, SourceId};
+use footnote_documents::pdf::{DrawnPage, Info, Pages, Run, highlight};
 use footnote_tests::lab::{Call, Lab};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -32,7 +32,7 @@ fn prose(lines: &[&str]) -> DrawnPage {
     page(column(50.0, 200.0, lines))
 }
 
-fn read_with(info: &Info, drawn: &[DrawnPage]) -> Result<Document, PdfProblem> {
+fn read_with(info: &Info, drawn: &[DrawnPage]) -> Result<Document, FileProblem> {
     let mut pages = Pages::expecting(drawn.len())?;
     drawn.iter().try_for_each(|page| pages.add(page))?;
     pages.finish("smith.et.al.2024.pdf", info)
@@ -216,11 +216,11 @@ fn pages_without_their_text_are_named_and_the_others_keep_their_numbers() {
         read(&[prose(&["One."]), lost.clone(), garbled, page(vec![]), prose(&["Five."])]);
     assert_eq!(document.page_at(document.text.find("Five").unwrap()), Some(5));
     assert_eq!(
-        Gaps::of(&document).describe(Language::English),
+        Remarks::of(&document).describe(Language::English),
         "Could not read all of pages 2–3. No text found on page 4."
     );
-    assert_eq!(read_with(&Info::default(), &[page(vec![])]), Err(PdfProblem::NoTextLayer));
-    assert_eq!(read_with(&Info::default(), &[lost]), Err(PdfProblem::NoSoundPage));
+    assert_eq!(read_with(&Info::default(), &[page(vec![])]), Err(FileProblem::NoTextLayer));
+    assert_eq!(read_with(&Info::default(), &[lost]), Err(FileProblem::NoSoundPage));
 }
 
 #[test]
@@ -245,6 +245,19 @@ fn the_model_and_every_export_are_told_the_page() {
     }
 }
 
+#[test]
+fn a_quotation_is_highlighted_across_a_hyphen_and_at_the_right_repeat() {
+    let drawn =
+        prose(&["Seals dive. Bees hug eggs.", "Geese nap. Bees hug eg-", "gs. Dogs pause."]);
+    let rows = |before, words| {
+        let boxes = highlight(&drawn, before, words);
+        boxes.iter().map(|[left, top, ..]| (*left > 50.0, top.round() as i32)).collect::<Vec<_>>()
+    };
+    assert_eq!(rows("Seals dive. ", "Bees hug eggs."), [(true, 191)]);
+    assert_eq!(rows("Geese nap. ", "Bees hug eggs."), [(true, 203), (false, 215)]);
+    assert_eq!(rows("", "Bees are on another page altogether."), []);
+}
+
 fn any_run() -> impl Strategy<Value = Run> {
     let length = || prop_oneof![9 => -20.0..600.0_f32, 1 => prop::num::f32::ANY];
     let upright = (length(), length()).prop_map(|(x, y)| [10.0, 0.0, 0.0, -10.0, x, y]);
@@ -260,6 +273,8 @@ proptest! {
     fn whatever_is_drawn_no_passage_spans_two_pages(
         drawn in prop::collection::vec(prop::collection::vec(any_run(), 0..30).prop_map(page), 1..5)
     ) {
+        let words: String = drawn[0].runs.iter().take(3).map(|run| &*run.text).collect();
+        prop_assert!(highlight(&drawn[0], "a", &words).concat().iter().all(|n| n.is_finite()));
         let Ok(document) = read_with(&Info::default(), &drawn) else { return Ok(()) };
         prop_assert_eq!(document.pages.len(), drawn.len());
         let source = Source::new(SourceId(1), Rc::new(document));

@@ -1,6 +1,6 @@
 //! What holds for any text.
 
-use footnote_core::internal::evidence::{Evidence, read_text_file, sentences};
+use footnote_core::internal::evidence::{Evidence, sentences};
 use footnote_core::internal::report::cite::{Judge, Review, marked};
 use footnote_core::{Section, Span, Verdict};
 use footnote_tests::judge::agree;
@@ -164,13 +164,6 @@ proptest! {
             let (section, _) = judged_within(&evidence, draft, 3000, agree);
             assert_sound(&section, &evidence);
             assert_sound(&Review::new("", &marked(&section), &evidence).finish(Judge::Absent), &evidence);
-        }
-    }
-
-    #[test]
-    fn any_bytes_are_read_or_refused(bytes in prop::collection::vec(any::<u8>(), 0..12)) {
-        if let Ok(document) = read_text_file("file", &bytes) {
-            prop_assert!(!document.text.trim().is_empty() && !document.text.contains(['\0', '\r']));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Ranking passages in a run's evidence and in a library.
 
-use footnote_core::internal::evidence::{Evidence, FileProblem, MemoryLibrary};
+use footnote_core::internal::evidence::{Evidence, FileProblem, Index, MemoryLibrary};
 use footnote_core::ports::Library;
 use footnote_core::{Document, SourceId, SourceKind};
 
@@ -46,10 +46,10 @@ fn body_text_ranks_above_a_reference_list() {
 }
 
 #[test]
-fn a_library_spots_duplicates_and_forgets_what_is_removed() {
+fn a_library_spots_duplicates() {
     let library = MemoryLibrary::default();
     let document = |title: &str, text: &str| Document::new(SourceKind::File, title, text);
-    let kelp = library.add(document("Kelp", "Kelp grows fast.")).unwrap();
+    library.add(document("Kelp", "Kelp grows fast.")).unwrap();
     library.add(document("Moss", "Moss grows slowly.")).unwrap();
     assert_eq!(
         library.add(document("Copy", "Kelp grows fast.\n")),
@@ -57,8 +57,21 @@ fn a_library_spots_duplicates_and_forgets_what_is_removed() {
     );
     assert_eq!(library.add(document("Blank", " \n")), Err(FileProblem::Empty));
     assert_eq!(library.find("kelp growing", 5)[0].document.title, "Kelp");
+    assert_eq!(library.titles(), ["Kelp", "Moss"]);
+}
 
-    assert!(library.remove(kelp) && !library.remove(kelp));
-    assert_eq!(library.titles(), ["Moss"]);
-    assert!(library.find("kelp", 5).is_empty());
+#[test]
+fn a_document_that_is_left_out_has_no_say_in_the_ranking() {
+    let texts = ["Kelp kelp kelp.", "Kelp and kelp again.", "Kelp grows here.", "Moss grows here."];
+    let ranked = |texts: &[&str], first: usize| {
+        let mut index = Index::default();
+        for text in texts {
+            index.add(&Document::new(SourceKind::File, "", *text));
+        }
+        let found = index.find("kelp moss", 5, |number| number >= first);
+        found.iter().map(|each| each.document - first).collect::<Vec<_>>()
+    };
+    // Among these two, moss is no rarer than kelp, so they tie and keep their order.
+    assert_eq!(ranked(&texts, 2), [0, 1]);
+    assert_eq!(ranked(&texts, 0)[0], 3);
 }

@@ -74,10 +74,10 @@ fn a_missing_record_is_named() {
 fn a_damaged_heading_or_document_costs_only_itself() {
     let store = filled_store();
     store.set(&format!("conversation/{ID}"), "?");
-    store.set("document/d001", "?");
+    store.set("card/d001", "?");
     let visit = Visit::new(&store);
     assert_eq!(block_on(visit.archive.headings()), Ok(vec![(ID.to_owned(), Heading::default())]));
-    assert_eq!(block_on(visit.archive.documents()), Ok(vec![("d001".to_owned(), None)]));
+    assert_eq!(block_on(visit.archive.cards()), Ok(vec![("d001".to_owned(), Default::default())]));
     assert_eq!(visit.run(1).status(), RunStatus::Done);
 }
 

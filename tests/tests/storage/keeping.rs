@@ -131,7 +131,7 @@ fn a_full_store_keeps_work_in_memory_and_takes_it_once_there_is_room() {
 
     visit.archive.delete_document("d001");
     visit.flush();
-    assert!(!store.snapshot().contains_key("document/d001"));
+    assert!(!store.snapshot().keys().any(|key| key.contains("d001")));
     store.is_full.set(false);
     visit.archive.retry();
     visit.flush();

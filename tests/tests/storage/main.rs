@@ -46,7 +46,7 @@ impl Visit {
     fn begin(&mut self, question: Question, author: Author) -> Run {
         let (typed, earlier) = (question.text.clone(), self.thread.turns().pop());
         let run = self.lab.agent().ask(question, earlier.as_ref().map(|turn| &turn.run)).unwrap();
-        self.thread.add(&typed, run, author, &mut self.heading).run
+        self.thread.add(&typed, None, run, author, &mut self.heading).run
     }
 
     fn ask(&mut self, text: &str) -> Run {

@@ -66,3 +66,22 @@ fn a_cut_or_damaged_file_gives_what_it_holds_and_says_so() {
     assert_eq!((imported.damaged, imported.is_cut), (2, true));
     assert!(answer(&open(&store, "i001").run(0)).contains("Alderwick"));
 }
+
+#[test]
+fn a_backup_keeps_a_long_document_whole_with_its_collection_and_tick() {
+    let visit = Visit::new(&Rc::default());
+    visit
+        .archive
+        .put_document("d001", &Document::new(SourceKind::File, "Long", "Word. ".repeat(200_000)));
+    let (_, mut card) = block_on(visit.archive.cards()).unwrap().remove(0);
+    (card.collection, card.unused) = ("Thesis".into(), true);
+    visit.archive.put_card("d001", &card);
+
+    let elsewhere = Rc::default();
+    assert_eq!(import(&elsewhere, &visit.export()).documents, 1);
+    let copy = Visit::new(&elsewhere).archive;
+    assert_eq!(block_on(copy.cards()), Ok(vec![("i001".to_owned(), card)]));
+    assert!(
+        block_on(copy.part("i001", 1)).unwrap().is_some_and(|json| json.contains("Long (2/2)"))
+    );
+}

@@ -10,6 +10,7 @@ use web_sys::{Element, ScrollIntoViewOptions, ScrollLogicalPosition};
 use super::doubts::{self, Step};
 use super::{SHOWN, Selection, Shown, preview, reference};
 use crate::i18n::{language, pick, t};
+use crate::library::original_page;
 use crate::widgets::{Icon, icon};
 
 /// The open citation, if there is one, and the preview.
@@ -131,6 +132,7 @@ fn passage(quotation: &Quotation) -> AnyView {
                 {heading.map(|heading| view! { <p class="quotation-heading">{heading}</p> })}
                 <p>{before.to_owned()} <mark>{quotation.text().to_owned()}</mark> {after.to_owned()}</p>
             </blockquote>
+            {original_page(quotation)}
         </figure>
     }
     .into_any()

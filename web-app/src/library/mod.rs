@@ -1,80 +1,85 @@
 //! The person's documents.
+//!
+//! The page holds only their cards. Their text stays in the store until a search finds it, and
+//! workers do the reading and the indexing.
 
+mod entry;
+mod finder;
+mod intake;
+mod original;
 mod panel;
+mod password;
 mod pdf;
+mod row;
+mod search;
+mod worker;
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use footnote_core::Document;
-use footnote_core::internal::evidence::pdf::{Gaps, PdfProblem};
-use footnote_core::internal::evidence::{
-    DocumentId, FileProblem, MAX_FILE_BYTES, MemoryLibrary, document_from_text, legacy_encoding,
-    read_text_file,
-};
-use footnote_core::internal::model::demo::sample_documents;
-use js_sys::Uint8Array;
+use footnote_core::internal::evidence::{Card, Choice, FileProblem};
+use footnote_core::internal::storage::file_key;
+use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, FileList, TextDecoder, TextDecoderOptions};
+use web_sys::Blob;
 
+pub use original::original_page;
 pub use panel::LibraryPanel;
 
 use crate::browser;
-use crate::storage::{Storage, fresh_id};
+use crate::storage::{self, Storage};
+use entry::{Entry, State};
 
 /// Set while the person wants the samples with a real model.
 const SAMPLES: &str = "samples";
-/// The longest that indexing stored documents goes without a break.
-const BUSY_MS: u64 = 30;
+/// The name of the open collection.
+const COLLECTION: &str = "collection";
+/// How often a question looks whether the files that it waits for have been read.
+const PATIENCE_STEP_MS: u64 = 50;
 
 /// The library, and how each file that was offered to it fared.
 #[derive(Clone, Copy)]
 pub struct Library {
     entries: RwSignal<Vec<Entry>>,
-    /// The fictional samples, while they are in the library.
-    samples: RwSignal<Vec<DocumentId>>,
-    documents: StoredValue<Rc<MemoryLibrary>, LocalStorage>,
+    /// The one that is shown, added to and asked; empty for the main one.
+    collection: RwSignal<String>,
+    has_samples: RwSignal<bool>,
+    /// How many files are being read, or wait for their turn.
+    pending: RwSignal<usize>,
+    /// The files that the store did not take, by id. They last for this visit.
+    unstored: RwSignal<HashMap<String, Blob>>,
+    /// The ready entries, by collection and fingerprint.
+    by_contents: StoredValue<HashMap<(String, String), Entry>>,
+    shared: StoredValue<Rc<Shared>, LocalStorage>,
     is_loaded: StoredValue<bool>,
     is_demo: Memo<bool>,
     storage: Storage,
 }
 
-#[derive(Clone)]
-struct Entry {
-    /// What it is stored under, once it is ready.
-    id: String,
-    name: String,
-    state: ArcRwSignal<State>,
-}
-
-#[derive(Clone)]
-enum State {
-    Reading,
-    /// A PDF, at this page of so many.
-    ReadingPage(usize, usize),
-    Ready(DocumentId, Gaps),
-    Refused(FileProblem),
-    /// A PDF that waits for its password.
-    Locked(File, PdfProblem),
-    /// The browser could not read it: it is a folder, or it has gone.
-    Unreadable,
-    /// Its stored copy is.
-    Damaged,
-}
-
-impl Entry {
-    fn new(name: String, id: String) -> Self {
-        Self { id, name, state: ArcRwSignal::new(State::Reading) }
-    }
+/// What tasks take turns with.
+#[derive(Default)]
+struct Shared {
+    /// One file is read at a time, which bounds memory and keeps duplicates out.
+    reader: Mutex<Option<worker::Worker>>,
+    index: Mutex<Option<search::Index>>,
+    /// Held while the cards are read.
+    listing: Mutex<()>,
+    /// Held by the one task that waits to read them next.
+    next_listing: Mutex<()>,
 }
 
 impl Library {
     pub fn new(is_demo: Memo<bool>, storage: Storage) -> Self {
         let library = Self {
             entries: RwSignal::default(),
-            samples: RwSignal::default(),
-            documents: StoredValue::new_local(Rc::default()),
+            collection: RwSignal::new(browser::recall(COLLECTION).unwrap_or_default()),
+            has_samples: RwSignal::default(),
+            pending: RwSignal::default(),
+            unstored: RwSignal::default(),
+            by_contents: StoredValue::default(),
+            shared: StoredValue::new_local(Rc::default()),
             is_loaded: StoredValue::default(),
             is_demo,
             storage,
@@ -84,122 +89,66 @@ impl Library {
             let was_chosen = earlier.is_none() && browser::recall(SAMPLES).is_some();
             library.use_samples(is_demo.get() || was_chosen);
         });
-        spawn_local(async move {
-            library.read_stored().await;
-            library.is_loaded.set_value(true);
-        });
+        spawn_local(library.read_stored());
         library
     }
 
-    /// Whether the documents of earlier visits have been indexed.
+    /// Whether the documents of earlier visits have been listed.
     pub fn is_loaded(self) -> bool {
         self.is_loaded.get_value()
     }
 
-    /// Makes the library hold what is stored, which another tab or an import may have changed.
+    /// Makes the library list what is stored, which another tab or an import may have changed.
     pub async fn read_stored(self) {
-        let Some(mut stored) = self.storage.checked(self.storage.archive().documents().await)
-        else {
-            return;
+        let shared = self.shared.get_value();
+        let Some(queued) = shared.next_listing.try_lock() else { return };
+        let _turn = shared.listing.lock().await;
+        drop(queued);
+        if let Some(cards) = self.storage.checked(self.storage.archive().cards().await) {
+            untrack(|| self.list(cards.into_iter().collect()));
+        }
+        self.is_loaded.set_value(true);
+    }
+
+    /// What a question that is asked now may use.
+    pub fn choice(self) -> Choice {
+        untrack(|| {
+            let cards = self.shown().into_iter().filter_map(|entry| entry.card());
+            Choice {
+                collection: Some(self.collection.get()),
+                except: cards.filter(|card| card.unused).map(|c| c.fingerprint.clone()).collect(),
+                samples: self.has_samples.get(),
+            }
+        })
+    }
+
+    /// The id and card of each ready entry that `choice` takes.
+    pub fn chosen(self, choice: &Choice) -> Vec<(String, Arc<Card>)> {
+        let take = |entry: &Entry| {
+            entry.card().filter(|card| choice.takes(card)).map(|card| (entry.id.clone(), card))
         };
-        for entry in self.entries.get_untracked() {
-            let known = stored.iter().position(|(id, _)| *id == entry.id);
-            let is_gone = known.map(|known| stored.remove(known)).is_none();
-            if is_gone && matches!(entry.state.get_untracked(), State::Ready(..) | State::Damaged) {
-                self.unlist(&entry);
-            }
-        }
-        let listed = stored.into_iter().map(|(id, document)| {
-            let name = document.as_ref().map(|each| each.file_name.as_ref().unwrap_or(&each.title));
-            (Entry::new(name.unwrap_or(&id).clone(), id), document)
-        });
-        let queue: Vec<_> = listed.collect();
-        self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
-        let mut rested_ms = browser::now_ms();
-        for (entry, document) in queue {
-            entry.state.set(document.map_or(State::Damaged, |document| self.index(document)));
-            if browser::now_ms() > rested_ms + BUSY_MS {
-                browser::sleep(0).await;
-                rested_ms = browser::now_ms();
-            }
-        }
+        untrack(|| self.entries.read().iter().filter_map(take).collect())
     }
 
-    /// The library as the agent sees it.
-    pub fn port(self) -> Rc<MemoryLibrary> {
-        self.documents.get_value()
-    }
-
-    /// Reads files, one at a time, so that the page stays responsive.
-    pub fn add(self, files: &FileList) {
-        let files = (0..files.length()).filter_map(|index| files.get(index));
-        let queue: Vec<_> = files.map(|file| (Entry::new(file.name(), fresh_id()), file)).collect();
-        self.entries.update(|all| all.extend(queue.iter().map(|(entry, _)| entry.clone())));
-        spawn_local(async move {
-            for (entry, file) in queue {
-                entry.state.set(self.read(&file, &entry).await);
-            }
-        });
-    }
-
-    fn unlock(self, entry: Entry, file: File, password: String) {
-        entry.state.set(State::Reading);
-        spawn_local(async move { entry.state.set(self.read_pdf(&file, &password, &entry).await) });
-    }
-
-    async fn read(self, file: &File, entry: &Entry) -> State {
-        if pdf::is_pdf(file).await {
-            return self.read_pdf(file, "", entry).await;
-        }
-        if file.size() > MAX_FILE_BYTES as f64 {
-            return State::Refused(FileProblem::TooLarge);
-        }
-        let Ok(buffer) = JsFuture::from(file.array_buffer()).await else {
-            return State::Unreadable;
+    /// The names of the files that `choice` will take once they have been read.
+    pub fn awaited(self, choice: &Choice) -> Vec<String> {
+        let is_awaited = |entry: &&Entry| {
+            choice.collection.as_ref() == Some(&entry.collection) && entry.is_reading()
         };
-        decode(&file.name(), &Uint8Array::new(&buffer).to_vec())
-            .map_or_else(State::Refused, |document| self.keep(&document, entry))
+        untrack(|| self.entries.read().iter().filter(is_awaited).map(|e| e.name.clone()).collect())
     }
 
-    async fn read_pdf(self, file: &File, password: &str, entry: &Entry) -> State {
-        let progress = |page, count| entry.state.set(State::ReadingPage(page, count));
-        match pdf::read(file, password, progress).await {
-            Ok(document) => self.keep(&document, entry),
-            Err(problem @ (PdfProblem::Locked | PdfProblem::WrongPassword)) => {
-                State::Locked(file.clone(), problem)
-            }
-            Err(problem) => State::Refused(FileProblem::Pdf(problem)),
+    /// Resolves once no file is [awaited](Self::awaited).
+    pub async fn settled(self, choice: &Choice) {
+        while !self.awaited(choice).is_empty() {
+            browser::sleep(PATIENCE_STEP_MS).await;
         }
     }
 
-    /// Indexes a new document, and stores it unless it is refused.
-    fn keep(self, document: &Document, entry: &Entry) -> State {
-        let state = self.index(document.clone());
-        if matches!(state, State::Ready(..)) {
-            self.storage.archive().put_document(&entry.id, document);
-        }
-        state
-    }
-
-    fn index(self, document: Document) -> State {
-        let gaps = Gaps::of(&document);
-        self.port().add(document).map_or_else(State::Refused, |id| State::Ready(id, gaps))
-    }
-
-    fn remove(self, entry: &Entry) {
-        self.storage.archive().delete_document(&entry.id);
-        self.unlist(entry);
-    }
-
-    fn unlist(self, entry: &Entry) {
-        if let State::Ready(id, _) = entry.state.get_untracked() {
-            self.port().remove(id);
-        }
-        self.entries.update(|all| all.retain(|each| each.state != entry.state));
-    }
-
-    fn uses_samples(self) -> bool {
-        !self.samples.read().is_empty()
+    /// An entry's own file, which is kept where it is a PDF.
+    async fn file(self, id: &str) -> Option<Blob> {
+        let unstored = self.unstored.read_untracked().get(id).cloned();
+        if unstored.is_some() { unstored } else { storage::get_file(&file_key(id)).await }
     }
 
     /// Puts the fictional samples in the library, or takes them out.
@@ -209,29 +158,81 @@ impl Library {
         } else {
             browser::forget(SAMPLES);
         }
-        let library = self.port();
-        self.samples.update(|samples| {
-            if !wanted {
-                samples.drain(..).for_each(|id| _ = library.remove(id));
-            } else if samples.is_empty() {
-                samples.extend(sample_documents().into_iter().flat_map(|each| library.add(each)));
-            }
-        });
+        self.has_samples.set(wanted);
     }
-}
 
-/// The browser decodes the older encodings, whose tables would weigh down the module.
-fn decode(name: &str, bytes: &[u8]) -> Result<Document, FileProblem> {
-    let legacy_text = || {
-        let strict = TextDecoderOptions::new();
-        strict.set_fatal(true);
-        let decoder = TextDecoder::new_with_label_and_options(legacy_encoding(bytes)?, &strict);
-        decoder.ok()?.decode_with_u8_array(bytes).ok()
-    };
-    match read_text_file(name, bytes) {
-        Err(FileProblem::UnknownEncoding) => {
-            document_from_text(name, &legacy_text().ok_or(FileProblem::UnknownEncoding)?)
+    /// The entries of the open collection.
+    fn shown(self) -> Vec<Entry> {
+        let open = self.collection.read();
+        self.entries.read().iter().filter(|entry| entry.collection == *open).cloned().collect()
+    }
+
+    /// A collection lasts while it has an entry or is open.
+    fn collections(self) -> BTreeSet<String> {
+        let mut names = BTreeSet::from([String::new(), self.collection.get()]);
+        names.extend(self.entries.read().iter().map(|entry| entry.collection.clone()));
+        names
+    }
+
+    fn open_collection(self, name: &str) {
+        browser::remember(COLLECTION, name);
+        self.collection.set(name.to_owned());
+    }
+
+    fn set_used(self, entry: &Entry, is_used: bool) {
+        if let Some(card) = untrack(|| entry.card()).filter(|card| card.unused == is_used) {
+            let card = Card { unused: !is_used, ..Card::clone(&card) };
+            self.storage.archive().put_card(&entry.id, &card);
+            entry.state.set(State::of(card));
         }
-        read => read,
+    }
+
+    fn remove(self, entries: &[Entry]) {
+        for entry in entries {
+            if let State::Reading(reading) = entry.state.get_untracked() {
+                reading.abort();
+            }
+            self.storage.archive().delete_document(&entry.id);
+        }
+        self.unlist(&entries.iter().map(|entry| entry.id.clone()).collect());
+    }
+
+    fn unlist(self, ids: &HashSet<String>) {
+        self.by_contents.update_value(|all| all.retain(|_, entry| !ids.contains(&entry.id)));
+        self.unstored.update(|all| all.retain(|id, _| !ids.contains(id)));
+        self.entries.update(|all| all.retain(|entry| !ids.contains(&entry.id)));
+    }
+
+    fn list(self, mut stored: HashMap<String, Card>) {
+        let mut gone = HashSet::new();
+        for entry in self.entries.read().iter() {
+            match (entry.state.get(), stored.remove(&entry.id)) {
+                (State::Ready(_) | State::Refused(FileProblem::Damaged), None) => {
+                    gone.insert(entry.id.clone());
+                }
+                (State::Ready(old), Some(card)) if *old == card => {}
+                (State::Ready(_) | State::Refused(FileProblem::Damaged), Some(card)) => {
+                    self.set_card(entry, card);
+                }
+                _ => {}
+            }
+        }
+        let listed = stored.into_iter().map(|(id, card)| {
+            let name = if card.name.is_empty() { id.clone() } else { card.name.clone() };
+            let unknown = State::Refused(FileProblem::Damaged);
+            let entry = Entry::new(id, name, card.collection.clone(), unknown);
+            self.set_card(&entry, card);
+            entry
+        });
+        let mut listed: Vec<_> = listed.collect();
+        listed.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        self.unlist(&gone);
+        self.entries.update(|all| all.extend(listed));
+    }
+
+    fn set_card(self, entry: &Entry, card: Card) {
+        let contents = (card.collection.clone(), card.fingerprint.clone());
+        self.by_contents.write_value().insert(contents, entry.clone());
+        entry.state.set(State::of(card));
     }
 }

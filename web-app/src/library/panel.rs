@@ -1,47 +1,83 @@
-//! The list of documents, in the sidebar.
+//! The library, in the sidebar.
 
-use leptos::ev::SubmitEvent;
+use std::time::Duration;
+
+use leptos::ev::{Event, SubmitEvent};
 use leptos::html;
 use leptos::prelude::*;
-use web_sys::File;
+use web_sys::{File, HtmlInputElement};
 
-use super::{Entry, Library, State};
-use crate::i18n::{language, pick, t};
+use super::finder::Passages;
+use super::row::Row;
+use super::{Entry, Library};
+use crate::i18n::{pick, t};
 use crate::session::Session;
 use crate::widgets::{Icon, icon};
+
+/// Rows are drawn this many at a time, with a pause, so that a large library never blocks the page.
+const ROWS_AT_ONCE: usize = 50;
+const PAUSE: Duration = Duration::from_millis(20);
 
 #[component]
 pub fn LibraryPanel() -> impl IntoView {
     let library = Session::get().library;
-    let input = NodeRef::<html::Input>::new();
-    let add_chosen = move |_| {
-        let Some(input) = input.get() else { return };
-        input.files().inspect(|files| library.add(files));
+    let (files, folder) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
+    folder.on_load(|input| input.set_webkitdirectory(true));
+    let browse =
+        |input: NodeRef<html::Input>| move |_| _ = input.get().inspect(|input| input.click());
+    let add_chosen = move |event: Event| {
+        let input: HtmlInputElement = event_target(&event);
+        let Some(chosen) = input.files() else { return };
+        let chosen = (0..chosen.length()).filter_map(|index| chosen.get(index));
+        library.add(chosen.filter(|file| !is_hidden(file)).map(Ok));
         // Else choosing the same file again, once mended, would do nothing.
         input.set_value("");
+    };
+    let query = RwSignal::new(String::new());
+    let is_searching = Memo::new(move |_| !query.read().trim().is_empty());
+    let is_empty = Memo::new(move |_| library.shown().is_empty());
+    let pending = move || {
+        let count = Some(library.pending.get()).filter(|&count| count > 1)?;
+        Some(pick(format!("{count} files to read"), format!("还有 {count} 个文件待读取")))
     };
     view! {
         <section class="library" aria-labelledby="library-heading">
             <header>
                 <h2 id="library-heading">{t("Library", "资料库")}</h2>
-                <button class="button quiet small" on:click=move |_| _ = input.get().inspect(|input| input.click())>
-                    {icon(Icon::Plus)}
-                    {t("Add files", "添加文件")}
-                </button>
+                <div class="line">
+                    <button class="button quiet small" on:click=browse(files)>
+                        {icon(Icon::Plus)}
+                        {t("Add files", "添加文件")}
+                    </button>
+                    <button class="button quiet small" aria-label=t("Add a folder", "添加文件夹") on:click=browse(folder)>
+                        {t("Folder", "文件夹")}
+                    </button>
+                </div>
             </header>
-            <input type="file" multiple hidden data-testid="library-input" node_ref=input on:change=add_chosen />
-            <ul aria-live="polite">
-                <For each=move || library.entries.get() key=|entry| entry.state.clone() let:entry>
-                    <DocumentRow library entry />
-                </For>
-            </ul>
-            <p class="hint" hidden=move || !library.entries.read().is_empty()>
-                {t("Drop PDF, text or Markdown files anywhere on the page.", "可将 PDF、文本或 Markdown 文件拖到页面任意位置。")}
+            <input type="file" multiple hidden data-testid="library-input" node_ref=files on:change=add_chosen />
+            <input type="file" hidden data-testid="folder-input" node_ref=folder on:change=add_chosen />
+            <Collections library />
+            <input
+                type="search"
+                hidden=move || is_empty.get() && !is_searching.get()
+                aria-label=t("Search this collection", "检索此资料集")
+                placeholder=t("Search this collection", "检索此资料集")
+                on:input=move |event| query.set(event_target_value(&event))
+            />
+            <p class="hint" hidden=move || pending().is_none()>{pending}</p>
+            <div class="scrolled" hidden=move || is_empty.get() && !is_searching.get() tabindex="0" role="group" aria-label=t("Documents", "文档")>
+                <List library query />
+                <Show when=move || is_searching.get()>
+                    <Passages library query />
+                </Show>
+            </div>
+            <p class="hint" hidden=move || !is_empty.get()>
+                {t("Drop files or a folder anywhere on the page.", "可将文件或文件夹拖到页面任意位置。")}
             </p>
             <label class="check">
                 <input
                     type="checkbox"
-                    prop:checked=move || library.uses_samples()
+                    prop:checked=library.has_samples
                     on:change=move |event| library.use_samples(event_target_checked(&event))
                 />
                 {t("Samples: three fictional companies", "示例：三家虚构的公司")}
@@ -50,78 +86,116 @@ pub fn LibraryPanel() -> impl IntoView {
     }
 }
 
+/// Whether a chosen folder's file is one that a file manager would not show.
+fn is_hidden(file: &File) -> bool {
+    let path = js_sys::Reflect::get(file, &"webkitRelativePath".into());
+    path.ok().and_then(|path| path.as_string()).is_some_and(|path| path.contains("/."))
+}
+
+/// The entries whose names or titles hold `query`, and what can be done to all of them.
 #[component]
-fn DocumentRow(library: Library, entry: Entry) -> impl IntoView {
-    let state = RwSignal::from(entry.state.clone());
-    let status = Memo::new(move |_| match *state.read() {
-        State::Reading | State::ReadingPage(..) => "reading",
-        State::Ready(..) => "ready",
-        State::Refused(_) | State::Locked(..) | State::Unreadable | State::Damaged => "failed",
+fn List(library: Library, query: RwSignal<String>) -> impl IntoView {
+    let matching = RwSignal::new(Vec::new());
+    Effect::new(move || {
+        let query = query.read().trim().to_lowercase();
+        let holds = |text: &str| text.to_lowercase().contains(&query);
+        let matches = |entry: &Entry| {
+            query.is_empty() || holds(&entry.name) || entry.card().is_some_and(|c| holds(&c.title))
+        };
+        matching.set(library.shown().into_iter().filter(matches).collect());
     });
-    let note = move || match &*state.read() {
-        State::Reading | State::ReadingPage(..) => pick("Reading…", "正在读取…").to_owned(),
-        State::Ready(_, gaps) => gaps.describe(language()),
-        State::Locked(_, problem) => problem.describe(language()),
-        State::Refused(problem) => problem.describe(language()),
-        State::Damaged => pick(
-            "This stored document is damaged. Remove it, and add the file again.",
-            "这份已保存的文档已损坏。请将其移除后重新添加。",
-        )
-        .to_owned(),
-        State::Unreadable => pick(
-            "This could not be read. If it is a folder, add the files inside it.",
-            "无法读取。如果这是文件夹，请添加其中的文件。",
-        )
-        .to_owned(),
+    let limit = RwSignal::new(ROWS_AT_ONCE);
+    Effect::new(move || {
+        let (count, drawn) = (matching.read().len(), limit.get());
+        if count > drawn {
+            let is_due = move || limit.try_get_untracked() == Some(drawn);
+            set_timeout(move || _ = is_due().then(|| limit.set(drawn + ROWS_AT_ONCE)), PAUSE);
+        } else if count + ROWS_AT_ONCE < drawn {
+            limit.set(count + ROWS_AT_ONCE);
+        }
+    });
+    let drawn = move || matching.read().iter().take(limit.get()).cloned().collect::<Vec<_>>();
+    let uses_all = move || {
+        // Else each file that is read would have every entry looked at.
+        let is_reading = library.pending.get() > 0;
+        is_reading || matching.read().iter().filter_map(Entry::card).all(|card| !card.unused)
     };
-    // A memo, or each page would have a screen reader say the note again.
-    let note = Memo::new(move |_| note());
-    let picture = move || match status.get() {
-        "reading" => view! { <span class="spinner"></span> }.into_any(),
-        "ready" => icon(Icon::File).into_any(),
-        _ => icon(Icon::Alert).into_any(),
+    let use_all = move |event| {
+        let is_used = event_target_checked(&event);
+        matching.get().iter().for_each(|entry| library.set_used(entry, is_used));
     };
-    let progress = move || match *state.read() {
-        State::ReadingPage(page, count) => format!(" {page} / {count}"),
-        _ => String::new(),
+    let remove_all = move |_| {
+        let count = matching.read().len();
+        let question = pick(
+            format!("Remove these {count} files from the library?"),
+            format!("从资料库中移除这 {count} 个文件？"),
+        );
+        if window().confirm_with_message(&question) == Ok(true) {
+            library.remove(&matching.get());
+        }
     };
-    let locked = entry.clone();
-    let password = move || match &*state.read() {
-        State::Locked(file, _) => Some(password_form(library, locked.clone(), file.clone())),
-        _ => None,
-    };
-    let name = entry.name.clone();
     view! {
-        <li data-testid="document" data-status=status>
-            {picture}
-            <span class="name" title=name.clone()>{name.clone()}</span>
-            <button
-                class="icon-button"
-                aria-label=move || pick(format!("Remove {name}"), format!("移除 {name}"))
-                disabled=move || status.get() == "reading"
-                on:click=move |_| library.remove(&entry)
-            >
-                {icon(Icon::Close)}
-            </button>
-            <span class="note">{note} <span aria-hidden="true">{progress}</span></span>
-            {password}
-        </li>
+        <div class="line" hidden=move || { matching.read().len() < 2 || library.pending.get() > 0 }>
+            <label class="check">
+                <input type="checkbox" prop:checked=uses_all on:change=use_all />
+                {t("Use all", "全部使用")}
+            </label>
+            <button class="button quiet small" on:click=remove_all>{t("Remove all", "全部移除")}</button>
+        </div>
+        <ul>
+            <For each=drawn key=|entry| entry.id.clone() let:entry>
+                <Row library entry />
+            </For>
+        </ul>
     }
 }
 
-fn password_form(library: Library, entry: Entry, file: File) -> impl IntoView {
-    let input = NodeRef::<html::Input>::new();
-    let name = entry.name.clone();
-    let label = move || pick(format!("Password of {name}"), format!("{name} 的密码"));
-    let unlock = move |event: SubmitEvent| {
+/// Opens a collection, or names a new one.
+#[component]
+fn Collections(library: Library) -> impl IntoView {
+    let is_naming = RwSignal::new(false);
+    let (input, select) = (NodeRef::<html::Input>::new(), NodeRef::<html::Select>::new());
+    let set_naming = move |naming: bool| {
+        is_naming.set(naming);
+        request_animation_frame(move || {
+            _ = input.get_untracked().filter(|_| naming).map(|input| input.focus());
+            _ = select.get_untracked().filter(|_| !naming).map(|select| select.focus());
+        });
+    };
+    let create = move |event: SubmitEvent| {
         event.prevent_default();
-        let password = input.get().map(|input| input.value()).unwrap_or_default();
-        library.unlock(entry.clone(), file.clone(), password);
+        if let Some(input) = input.get() {
+            library.open_collection(input.value().trim());
+            input.set_value("");
+        }
+        set_naming(false);
+    };
+    let names = Memo::new(move |_| library.collections());
+    let option = move |name: String| {
+        let label =
+            if name.is_empty() { pick("Main collection", "主资料集") } else { &name }.to_owned();
+        let value = name.clone();
+        view! { <option value=value prop:selected=move || *library.collection.read() == name>{label}</option> }
     };
     view! {
-        <form class="password" on:submit=unlock>
-            <input type="password" autocomplete="off" required aria-label=label node_ref=input />
-            <button class="button small">{t("Unlock", "解锁")}</button>
+        <div class="line" hidden=is_naming>
+            <select
+                aria-label=t("Collection", "资料集")
+                node_ref=select
+                on:change=move |event| library.open_collection(&event_target_value(&event))
+            >
+                {move || names.get().into_iter().map(option).collect_view()}
+            </select>
+            <button class="icon-button" aria-label=t("New collection", "新建资料集") title=t("New collection", "新建资料集") on:click=move |_| set_naming(true)>
+                {icon(Icon::Plus)}
+            </button>
+        </div>
+        <form class="line" hidden=move || !is_naming.get() on:submit=create>
+            <input type="text" required maxlength="60" pattern=".*\\S.*" node_ref=input aria-label=t("What to call the collection", "资料集名称") />
+            <button class="button small">{t("Create", "创建")}</button>
+            <button type="button" class="icon-button" aria-label=t("Keep this collection", "不新建") on:click=move |_| set_naming(false)>
+                {icon(Icon::Close)}
+            </button>
         </form>
     }
 }

@@ -9,6 +9,7 @@ mod route;
 mod watcher;
 
 use footnote_core::event::{RunStatus, Waiting};
+use footnote_core::internal::evidence::Choice;
 use footnote_core::internal::storage::{Author, Heading};
 use footnote_core::settings::{Protocol, Settings};
 use footnote_core::{Agent, Command, Question};
@@ -190,12 +191,17 @@ impl Session {
         let mut question = self.options.get_untracked();
         text.clone_into(&mut question.text);
         let earlier = open.and_then(|open| open.turns.read_untracked().last()?.run());
-        let run = self.agent().ask(question, earlier.as_ref()).map_err(Refusal::Question)?;
+        let choice = self.library.choice();
+        let run = self
+            .agent(choice.clone())
+            .ask(question, earlier.as_ref())
+            .map_err(Refusal::Question)?;
 
         let fresh = || self.begin(Route::Conversation(storage::fresh_id()), Heading::default());
         let conversation = open.unwrap_or_else(fresh);
         let thread = conversation.thread.get_value().ok_or(Refusal::Unreadable)?;
-        let stored = thread.add(text, run, self.author(), &mut conversation.heading.write());
+        let stored =
+            thread.add(text, Some(choice), run, self.author(), &mut conversation.heading.write());
         self.sort();
         self.drive(conversation.add_turn(text, Some(stored)));
         Ok(())
@@ -228,7 +234,8 @@ impl Session {
         if self.author() == Author::Model {
             self.storage.ask_to_persist();
         }
-        let (agent, drivers) = (self.agent(), turn.conversation.drivers);
+        let choice = stored.choice().cloned().unwrap_or_else(|| self.library.choice());
+        let (agent, drivers) = (self.agent(choice), turn.conversation.drivers);
         drivers.update_value(|count| *count += 1);
         spawn_local(async move {
             agent.drive(&stored.run).await;
@@ -261,10 +268,10 @@ impl Session {
     }
 
     /// The agent for the present settings.
-    fn agent(self) -> Agent {
+    fn agent(self, choice: Choice) -> Agent {
         Agent::new(
             &self.settings.get_untracked(),
-            browser::ports().with_library(self.library.port()),
+            browser::ports().with_library(self.library.port(choice)),
         )
     }
 }

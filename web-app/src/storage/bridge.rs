@@ -21,6 +21,10 @@ mod js {
             keys: js_sys::Array,
             values: js_sys::Array,
         ) -> Result<JsValue, JsValue>;
+        #[wasm_bindgen(catch, js_name = putFile)]
+        pub async fn put_file(key: &str, file: &web_sys::Blob) -> Result<JsValue, JsValue>;
+        #[wasm_bindgen(catch, js_name = getFile)]
+        pub async fn get_file(key: &str) -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
         pub async fn erase() -> Result<JsValue, JsValue>;
         #[wasm_bindgen(catch)]
@@ -64,6 +68,16 @@ impl Store for Database {
         }
         .boxed_local()
     }
+}
+
+/// Stores a file, and says whether it could.
+pub async fn put_file(key: &str, file: &web_sys::Blob) -> bool {
+    js::put_file(key, file).await.is_ok()
+}
+
+/// What [`put_file`] stored.
+pub async fn get_file(key: &str) -> Option<web_sys::Blob> {
+    js::get_file(key).await.ok()?.dyn_into().ok()
 }
 
 /// A lock that one tab at a time can hold. It goes when it is dropped, or with its tab.

@@ -11,7 +11,7 @@ use footnote_core::internal::storage::{Archive, Topic, Trouble};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-pub use bridge::{Lock, online};
+pub use bridge::{Lock, get_file, online, put_file};
 pub use notices::StorageNotices;
 pub use panel::StoragePanel;
 

@@ -1,10 +1,10 @@
-//! From the characters that a PDF draws to those that a person would type.
+//! From the characters that a page shows to those that a person would type.
 
-use crate::language::is_ideograph;
+use footnote_core::internal::evidence::is_ideograph;
 
 /// Appends `drawn` with its ligatures spelled out, its accents on their letters, and no space
 /// that only spreads Chinese characters apart.
-pub(super) fn push_clean(text: &mut String, drawn: &str) {
+pub(crate) fn push_clean(text: &mut String, drawn: &str) {
     for c in drawn.chars() {
         match c {
             'ﬀ' => text.push_str("ff"),
@@ -49,7 +49,7 @@ fn accented(accent: char, letter: char) -> Option<char> {
 
 /// Appends small raised text so that it cannot be read as more of the number or word before it:
 /// an exponent as `10³`, and a note's mark as `[3]`.
-pub(super) fn push_raised(text: &mut String, raised: &str) {
+pub(crate) fn push_raised(text: &mut String, raised: &str) {
     const PLAIN: &str = "0123456789-−";
     const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻";
     // Units and variables, which take exponents, are shorter.
@@ -67,17 +67,17 @@ pub(super) fn push_raised(text: &mut String, raised: &str) {
 }
 
 /// Whether `c` is Chinese or Japanese, which take no space where a line is broken.
-pub(super) fn is_wide(c: char) -> bool {
+pub(crate) fn is_wide(c: char) -> bool {
     is_ideograph(c) || matches!(c, '\u{3001}'..='\u{30FF}' | '\u{FF01}'..='\u{FF60}')
 }
 
 /// Whether `c` is Hebrew or Arabic.
-pub(super) fn is_right_to_left(c: char) -> bool {
+pub(crate) fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8FF}')
 }
 
 /// Whether much of a page is in fonts that do not say which characters their glyphs are.
-pub(super) fn is_garbled(chars: impl Iterator<Item = char>) -> bool {
+pub(crate) fn is_garbled(chars: impl Iterator<Item = char>) -> bool {
     let (meaningless, all) = chars
         .filter(|c| !c.is_whitespace())
         .fold((0, 0), |(bad, all), c| (bad + usize::from(is_meaningless(c)), all + 1_usize));

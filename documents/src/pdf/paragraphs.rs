@@ -1,11 +1,10 @@
 //! Grouping a page's lines into paragraphs and headings.
 
-use super::characters::is_wide;
 use super::hyphens::Vocabulary;
 use super::lines::Line;
 use super::{Sheet, commonest};
-use crate::evidence::index::lists_references;
-use crate::evidence::is_stop;
+use crate::characters::is_wide;
+use footnote_core::internal::evidence::{is_stop, lists_references};
 
 /// Text this many times the body's size stands out from it.
 pub(super) const LARGER: f32 = 1.15;

@@ -1,11 +1,11 @@
 //! A PDF's title, authors and DOI. A wrong one would misattribute every citation, so each is left
 //! out unless the page bears it out.
 
-use super::characters::is_wide;
 use super::margins::is_outer;
 use super::paragraphs::{LARGER, Paragraph, opens_references};
 use super::{Info, Sheet, commonest};
-use crate::Document;
+use crate::characters::is_wide;
+use footnote_core::Document;
 
 const TITLE_BYTES: std::ops::Range<usize> = 8..400;
 

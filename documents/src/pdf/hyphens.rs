@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::characters::is_wide;
 use super::lines::Line;
+use crate::characters::is_wide;
 
 const HYPHENS: [char; 3] = ['-', '\u{2010}', SOFT_HYPHEN];
 const SOFT_HYPHEN: char = '\u{AD}';

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::characters::{is_right_to_left, push_clean, push_raised};
 use super::{Run, commonest};
+use crate::characters::{is_right_to_left, push_clean, push_raised};
 
 /// In ems: a wider gap between two runs is a space.
 const SPACE: f32 = 0.15;

@@ -3,34 +3,23 @@
 //!
 //! Lengths are in points, and `y` grows down the page. An "em" is the size of the text at hand.
 
-mod characters;
+mod highlight;
 mod hyphens;
 mod lines;
 mod margins;
 mod order;
 mod paragraphs;
 mod particulars;
-mod problem;
 
+use footnote_core::internal::evidence::{FileProblem, MAX_FILE_BYTES, MAX_PAGES};
+use footnote_core::{Document, Page, SourceKind};
 use serde::Deserialize;
 
-pub use problem::{Gaps, PdfProblem};
+pub use highlight::highlight;
 
-use super::{Document, MAX_FILE_BYTES, Page, SourceKind};
+use crate::characters;
 use hyphens::Vocabulary;
 use lines::Line;
-
-const MAX_MEGABYTES: usize = 200;
-
-/// The largest PDF that is read.
-pub const MAX_BYTES: usize = MAX_MEGABYTES << 20;
-/// The most pages that a PDF may have.
-pub const MAX_PAGES: usize = 2000;
-
-/// Whether a file with this name and these first bytes is meant as a PDF.
-pub fn is_pdf(name: &str, start: &[u8]) -> bool {
-    start.starts_with(b"%PDF-") || name.to_ascii_lowercase().ends_with(".pdf")
-}
 
 /// What a PDF says of itself. Much of it is a program's default, so none is taken on trust.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -86,15 +75,15 @@ struct Sheet {
 
 impl Pages {
     /// Makes ready for a PDF of `count` pages.
-    pub fn expecting(count: usize) -> Result<Self, PdfProblem> {
-        if count > MAX_PAGES { Err(PdfProblem::TooManyPages(count)) } else { Ok(Self::default()) }
+    pub fn expecting(count: usize) -> Result<Self, FileProblem> {
+        if count > MAX_PAGES { Err(FileProblem::TooManyPages(count)) } else { Ok(Self::default()) }
     }
 
     /// Adds the next page.
-    pub fn add(&mut self, page: &DrawnPage) -> Result<(), PdfProblem> {
+    pub fn add(&mut self, page: &DrawnPage) -> Result<(), FileProblem> {
         self.bytes += page.runs.iter().map(|run| run.text.len()).sum::<usize>();
         if self.bytes > MAX_FILE_BYTES {
-            return Err(PdfProblem::TooMuchText);
+            return Err(FileProblem::TooMuchText);
         }
         let is_garbled = characters::is_garbled(page.runs.iter().flat_map(|run| run.text.chars()));
         let mut angles = lines::by_angle(&page.runs);
@@ -108,7 +97,7 @@ impl Pages {
     }
 
     /// The document, as Markdown with one line to a paragraph. Its title is its name at worst.
-    pub fn finish(mut self, name: &str, info: &Info) -> Result<Document, PdfProblem> {
+    pub fn finish(mut self, name: &str, info: &Info) -> Result<Document, FileProblem> {
         let doi = particulars::doi(info, self.sheets.first());
         let body = paragraphs::Body::of(&self.sheets);
         margins::drop_running_lines(&mut self.sheets, body.size);
@@ -126,14 +115,21 @@ impl Pages {
             if document.text.is_empty() {
                 particulars::fill(&mut document, info, &paragraphs, body.size);
             }
-            document.pages.push(Page { start: document.text.len(), damaged: *damaged });
+            let mut page = Page::default();
+            (page.start, page.damaged) = (document.text.len(), *damaged);
+            document.pages.push(page);
             document.text.extend(paragraphs.iter().map(paragraphs::Paragraph::markdown));
         }
         if document.text.is_empty() {
             let is_damaged = document.pages.iter().all(|page| page.damaged);
-            return Err(if is_damaged { PdfProblem::NoSoundPage } else { PdfProblem::NoTextLayer });
+            return Err(if is_damaged {
+                FileProblem::NoSoundPage
+            } else {
+                FileProblem::NoTextLayer
+            });
         }
-        Ok(Document { file_name: Some(name.to_owned()), doi, ..document })
+        (document.file_name, document.doi) = (Some(name.to_owned()), doi);
+        Ok(document)
     }
 }
 
