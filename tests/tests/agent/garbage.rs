@@ -88,9 +88,28 @@ proptest! {
 }
 
 #[test]
-fn deeply_nested_or_huge_arguments_are_refused_with_a_reason() {
+fn sloppy_arguments_are_mended_with_their_words_intact() {
+    for (text, value) in [
+        ("Sure:\n```json\n{\"a\": [1, 2,],}\n```", json!({"a": [1, 2]})),
+        ("{'a': 'it\\'s', b: True, c: None}", json!({"a": "it's", "b": true, "c": null})),
+        ("{'a': 'it's theirs'}", json!({"a": "it's theirs"})),
+        ("{\"a\": \"x\" // why\n \"b\": /* so */ 2}", json!({"a": "x", "b": 2})),
+        ("{“a”：“界”，“b”：1}", json!({"a": "界", "b": 1})),
+        ("{\"a\": \"one\ntwo \\d\"}", json!({"a": "one\ntwo \\d"})),
+        (
+            r#"{"a": "He said "no", and left.", "b": [s1p2]}"#,
+            json!({"a": "He said \"no\", and left.", "b": ["s1p2"]}),
+        ),
+        (r"{'a': '\“'}", json!({"a": "\\“"})),
+    ] {
+        assert_eq!(parse_arguments::<Value>(text), Ok(value), "{text}");
+    }
+}
+
+#[test]
+fn deeply_nested_or_endless_arguments_are_refused_with_a_reason() {
     let deep = format!("{{\"a\": {}{}}}", "[".repeat(100_000), "]".repeat(100_000));
-    let huge = format!("{{'a': '{}'}}", "x".repeat(1_000_000));
+    let huge = format!("{{'a': '{}", "x".repeat(1_000_000));
 
     for text in [deep, huge] {
         assert!(parse_arguments::<Value>(&text).unwrap_err().contains("JSON object"));
