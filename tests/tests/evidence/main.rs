@@ -1,4 +1,5 @@
 //! Sources, search and the citation agent.
+#![cfg(test)]
 
 mod agent;
 mod drafts;

@@ -226,7 +226,7 @@ fn pages_without_their_text_are_named_and_the_others_keep_their_numbers() {
 #[test]
 fn the_model_and_every_export_are_told_the_page() {
     let document =
-        read(&[prose(&["Tides turn twice a day."]), prose(&["Otters eat sea urchins."])]);
+        read(&[prose(&["Tides turn twice a day."]), prose(&["Otters eat sea urchins and crabs."])]);
     let shown = Rc::new(std::cell::Cell::new(false));
     let seen = shown.clone();
     let lab = Lab::new(move |call: &Call| {
