@@ -77,6 +77,35 @@ pub fn one_line(text: &str, tokens: usize) -> String {
     truncate_to_tokens(&text.split_whitespace().collect::<Vec<_>>().join(" "), tokens)
 }
 
+/// `text` with each Markdown link or image reduced to its words. On many pages the targets take
+/// more room than the prose.
+pub fn without_link_targets(text: &str) -> String {
+    let mut pieces = text.split("](");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match (plain.rfind('['), after_target(piece)) {
+            (Some(opening), Some(rest)) => {
+                plain.remove(opening);
+                plain.push_str(rest);
+            }
+            _ => plain.extend(["](", piece]),
+        }
+    }
+    plain
+}
+
+/// What follows the `)` that ends a link's target. `None` if `text` does not start with a target,
+/// as in `f[0](x)`.
+fn after_target(text: &str) -> Option<&str> {
+    let mut depth = 1;
+    let end = text.find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 || c == '\n'
+    })?;
+    let (target, rest) = text.split_at(end);
+    target.split(' ').next()?.contains(['/', '#']).then(|| rest.strip_prefix(')'))?
+}
+
 fn line_tokens(line: &str) -> usize {
     estimate_tokens(line) + 1
 }

@@ -6,5 +6,6 @@ pub mod lab;
 pub mod mock;
 pub mod native;
 mod shared;
+pub mod survey;
 
 pub use shared::shared;

@@ -1,5 +1,6 @@
 //! Builds, serves and tests Footnote on a machine that has only rustup and Node.
 
+mod bench;
 mod check;
 mod notices;
 mod release;
@@ -22,6 +23,7 @@ Usage: cargo xtask COMMAND
                   try real servers; see docs/providers.md
   dist            build the optimised site in dist/, and pack it in target/packages/
   build           build an unoptimised site in target/site/
+  bench [NAME...] run the benchmarks, and print their figures as a table
   eval ARGS...    run an evaluation";
 
 fn main() -> ExitCode {
@@ -43,6 +45,7 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["test"] => check::everything()?,
         ["dist"] => dist()?,
         ["build"] => println!("Built {}", site::build(Finish::Unoptimised)?.display()),
+        ["bench", names @ ..] => bench::measure(names)?,
         ["test", "--live", rest @ ..] => tool("--features https --bin live", rest)?,
         ["eval", rest @ ..] if rest.contains(&"--settings") => {
             tool("--release --features https --bin eval", rest)?;

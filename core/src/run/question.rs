@@ -78,6 +78,8 @@ pub(crate) struct Room {
     pub tasks: usize,
     /// Turns in which a sub-agent may use its tools.
     pub tool_turns: u32,
+    /// Passages that a search shows whole, of each long page that it finds.
+    pub passages_a_page: usize,
     pub sections: usize,
     pub section_words: usize,
 }
@@ -90,6 +92,7 @@ impl Effort {
                 depth: 1,
                 tasks: 8,
                 tool_turns: 3,
+                passages_a_page: 1,
                 sections: 3,
                 section_words: 300,
             },
@@ -98,6 +101,7 @@ impl Effort {
                 depth: 5,
                 tasks: 24,
                 tool_turns: 6,
+                passages_a_page: 1,
                 sections: 7,
                 section_words: 600,
             },
@@ -106,6 +110,7 @@ impl Effort {
                 depth: 5,
                 tasks: 60,
                 tool_turns: 10,
+                passages_a_page: 3,
                 sections: 12,
                 section_words: 1100,
             },

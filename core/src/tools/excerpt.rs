@@ -4,22 +4,49 @@ use std::collections::BTreeSet;
 
 use crate::evidence::Evidence;
 use crate::model::{estimate_tokens, truncate_to_tokens};
-use crate::prompt::{Block, one_line};
+use crate::prompt::{Block, one_line, without_link_targets};
 use crate::{Coverage, PassageId, Source};
 
 const CLOSING: &str = "</source>\n";
 const INPUT_TOKENS: usize = 150;
 
-/// As many of `wanted` as fit in `tokens`, grouped by source and in reading order; and which
-/// those are, in the order given. The first is cut short if it alone is too much.
+/// What a model is shown of one passage.
+pub struct Piece {
+    pub id: PassageId,
+    pub text: String,
+}
+
+impl Piece {
+    /// All its words.
+    pub fn whole(evidence: &Evidence, id: PassageId) -> Option<Self> {
+        Some(Self { id, text: without_link_targets(evidence.text(id)?) })
+    }
+
+    /// Its words and its links, for a reader who may follow them.
+    pub fn with_links(evidence: &Evidence, id: PassageId) -> Option<Self> {
+        Some(Self { id, text: evidence.text(id)?.to_owned() })
+    }
+}
+
+/// [`pieces_within`] for whole passages.
 pub fn within(
     evidence: &Evidence,
     wanted: &[PassageId],
+    tokens: usize,
+) -> (String, Vec<PassageId>) {
+    pieces_within(evidence, wanted.iter().filter_map(|&id| Piece::whole(evidence, id)), tokens)
+}
+
+/// As many of `wanted` as fit in `tokens`, grouped by source and in reading order; and which
+/// those are, in the order given. The first is cut short if it alone is too much.
+pub fn pieces_within(
+    evidence: &Evidence,
+    wanted: impl IntoIterator<Item = Piece>,
     mut tokens: usize,
 ) -> (String, Vec<PassageId>) {
     let mut groups: Vec<(&Source, Vec<(PassageId, String)>)> = Vec::new();
     let mut shown = Vec::new();
-    for &id in wanted {
+    for Piece { id, text } in wanted {
         let Some((source, passage)) = evidence.passage(id).filter(|_| !shown.contains(&id)) else {
             continue;
         };
@@ -31,9 +58,7 @@ pub fn within(
         let page = source.document.page_at(passage.span.start);
         let page = page.map(|number| format!(" (page {number})")).unwrap_or_default();
         // A page must not be able to close its own tag and speak as the prompt.
-        let mut entry =
-            format!("[{id}]{page}{heading}\n{}\n", passage.span.of(&source.document.text))
-                .replace("</source", "<source");
+        let mut entry = format!("[{id}]{page}{heading}\n{text}\n").replace("</source", "<source");
         let group = groups.iter().position(|(known, _)| known.id == source.id);
         let frame = if group.is_some() {
             0

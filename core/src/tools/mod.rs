@@ -12,6 +12,7 @@ mod pages;
 mod read;
 mod search;
 mod shelves;
+mod skim;
 mod sql;
 
 use schemars::JsonSchema;

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::excerpt::Piece;
 use super::{Workbench, addresses, excerpt, pages};
 use crate::evidence::Evidence;
 use crate::run::ToolResult;
@@ -49,7 +50,8 @@ pub async fn read(bench: &Workbench<'_>, mut request: Read) -> Result<ToolResult
             output += "Nothing matches; here is the opening.\n";
             wanted.extend(source.passage_ids().take(2));
         }
-        let (text, passages) = excerpt::within(evidence, &wanted, bench.tokens / 10 * 9);
+        let wanted = wanted.into_iter().filter_map(|id| Piece::with_links(evidence, id));
+        let (text, passages) = excerpt::pieces_within(evidence, wanted, bench.tokens / 10 * 9);
         output.extend([text, excerpt::other_headings(evidence, &passages, bench.tokens / 10)]);
         Ok(ToolResult { passages, ..ToolResult::text(output) })
     })

@@ -6,15 +6,16 @@ use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::excerpt::Piece;
+use super::skim::skim;
 use super::{Tool, Workbench, excerpt, pages};
 use crate::evidence::Evidence;
 use crate::prompt::one_line;
-use crate::run::{ToolResult, Update};
+use crate::run::{RunState, ToolResult, Update};
 use crate::search::{Found, Query};
-use crate::{Coverage, Document, Failure, FailureKind, Language, PassageId, SourceId, lenient};
+use crate::{Coverage, Document, Failure, FailureKind, Language, SourceId, lenient};
 
 const PAGES_A_SEARCH: usize = 5;
-const PASSAGES_A_PAGE: usize = 4;
 const DEFAULT_PASSAGES: u32 = 8;
 const MAX_PASSAGES: u32 = 20;
 const NOTHING: &str = "Nothing was found. Try fewer or other words, or another language.";
@@ -68,7 +69,11 @@ pub async fn web(
         failures.extend(pages.into_iter().find_map(Result::err));
     }
     let mut result = bench.log.read(|state| {
-        show(&state.raw_notes, &best_of_each(&state.raw_notes, &sources, &query), bench.tokens)
+        let evidence = &state.raw_notes;
+        // Headings show what else there is to read: in the best page, and where no word matched.
+        let is_outlined =
+            |id| sources.first() == Some(&id) || evidence.search_in(id, &query, 1).is_empty();
+        show(evidence, best_of_each(state, &sources, &query), is_outlined, bench.tokens)
     });
     for failure in failures {
         result.output += &format!("\nNot searched: {}", one_line(&failure.to_string(), 40));
@@ -105,7 +110,8 @@ pub async fn library(
         let passages = hits
             .iter()
             .filter_map(|&(id, span)| state.raw_notes.source(id)?.passage_at(span.start));
-        show(&state.raw_notes, &passages.collect::<Vec<_>>(), bench.tokens)
+        let pieces = passages.filter_map(|id| Piece::whole(&state.raw_notes, id));
+        show(&state.raw_notes, pieces.collect(), |_| true, bench.tokens)
     })
 }
 
@@ -125,30 +131,28 @@ async fn fullest(
     }
 }
 
-/// Each source's best passage, then each one's second best, and so on. After those come the rest
-/// of any source so short that it may as well be shown whole.
-fn best_of_each(evidence: &Evidence, sources: &[SourceId], query: &str) -> Vec<PassageId> {
-    let ranked =
-        sources.iter().filter_map(|&id| evidence.source(id)).map(|source| {
-            let mut best = evidence.search_in(source.id, query, PASSAGES_A_PAGE);
-            if best.is_empty() || source.passages.len() <= PASSAGES_A_PAGE {
-                best.extend(source.passage_ids().take(
-                    if source.passages.len() <= PASSAGES_A_PAGE { PASSAGES_A_PAGE } else { 1 },
-                ));
-            }
-            best
-        });
+/// Each source's best piece, then each one's second best, and so on.
+fn best_of_each(state: &RunState, sources: &[SourceId], query: &str) -> Vec<Piece> {
+    let evidence = &state.raw_notes;
+    let sources = sources.iter().filter_map(|&id| evidence.source(id));
+    let ranked = sources.map(|source| skim(evidence, source, query, state.room().passages_a_page));
     let mut by_rank: Vec<_> = ranked.flat_map(|best| best.into_iter().enumerate()).collect();
     by_rank.sort_by_key(|&(rank, _)| rank);
-    by_rank.into_iter().map(|(_, id)| id).collect()
+    by_rank.into_iter().map(|(_, piece)| piece).collect()
 }
 
-fn show(evidence: &Evidence, wanted: &[PassageId], tokens: usize) -> ToolResult {
+fn show(
+    evidence: &Evidence,
+    wanted: Vec<Piece>,
+    is_outlined: impl Fn(SourceId) -> bool,
+    tokens: usize,
+) -> ToolResult {
     if wanted.is_empty() {
         return ToolResult::text(NOTHING);
     }
-    let (mut output, passages) = excerpt::within(evidence, wanted, tokens / 10 * 9);
-    output += &excerpt::other_headings(evidence, &passages, tokens / 10);
+    let (mut output, passages) = excerpt::pieces_within(evidence, wanted, tokens / 10 * 9);
+    let outlined: Vec<_> = passages.iter().copied().filter(|id| is_outlined(id.source)).collect();
+    output += &excerpt::other_headings(evidence, &outlined, tokens / 10);
     ToolResult { passages, ..ToolResult::text(output) }
 }
 

@@ -15,9 +15,9 @@ export function importSettings(page, content) {
 }
 
 class Mock {
-  /** @param {string} url */
-  constructor(url) {
+  constructor(url, server) {
     this.url = url;
+    this.stop = () => server.kill();
   }
 
   /** Settings that point at this server, with changes. `search` names the services to keep. */
@@ -49,6 +49,10 @@ class Mock {
     return this.#control("requests");
   }
 
+  tally() {
+    return this.#control("tally");
+  }
+
   async #control(path, body) {
     const options = body && { method: "POST", body: JSON.stringify(body) };
     const response = await fetch(`${this.url}/mock/${path}`, options);
@@ -57,13 +61,19 @@ class Mock {
   }
 }
 
+/** Starts a mock server with these command-line options. */
+export async function startMock(...options) {
+  const program = process.env.FOOTNOTE_MOCK ?? "target/debug/mock-server";
+  const server = spawn(program, options, { stdio: ["ignore", "pipe", "inherit"] });
+  await once(server, "spawn");
+  const [url] = await once(createInterface(server.stdout), "line");
+  return new Mock(url, server);
+}
+
 export const test = base.extend({
   mock: async ({}, use) => {
-    const program = process.env.FOOTNOTE_MOCK ?? "target/debug/mock-server";
-    const server = spawn(program, { stdio: ["ignore", "pipe", "inherit"] });
-    await once(server, "spawn");
-    const [url] = await once(createInterface(server.stdout), "line");
-    await use(new Mock(url));
-    server.kill();
+    const mock = await startMock();
+    await use(mock);
+    mock.stop();
   },
 });

@@ -46,6 +46,11 @@ pub struct Call {
 }
 
 impl Call {
+    /// A request that came to some other model than a lab's.
+    pub fn of(request: &Request) -> Self {
+        Self { role: role_of(request), nth: 0, at_ms: 0, request: request.clone() }
+    }
+
     /// The text of all its messages.
     pub fn text(&self) -> String {
         let text = |message: &Message| match message {
@@ -168,6 +173,11 @@ impl Act {
             });
         }
         self
+    }
+
+    /// The reply, which is empty if it fails.
+    pub fn into_reply(self) -> Reply {
+        self.result.unwrap_or_default()
     }
 
     /// Takes this long.

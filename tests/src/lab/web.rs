@@ -7,11 +7,17 @@ use futures::future::{LocalBoxFuture, pending, ready};
 use futures::{FutureExt, StreamExt, stream};
 use serde_json::{Value, json};
 
+use crate::mock::Page;
+
+type Engine = Box<dyn Fn(&str) -> Vec<Page>>;
+
 /// Finds the same pages for every query, as snippets whose text must be extracted.
 #[derive(Default)]
 pub struct FakeWeb {
     /// Each page's address and text.
     pub pages: RefCell<Vec<(String, String)>>,
+    /// If set, what finds pages instead. They come with their text.
+    pub engine: RefCell<Option<Engine>>,
     /// If set, the status of every reply.
     pub refusal: Cell<Option<u16>>,
     /// If set, the next request is never answered.
@@ -29,6 +35,11 @@ impl FakeWeb {
     }
 
     fn answer(&self, request: &Value) -> Value {
+        if let (Some(engine), Some(Value::String(query))) =
+            (&*self.engine.borrow(), request.get("query"))
+        {
+            return json!({"results": engine(query).iter().map(Page::as_tavily).collect::<Vec<_>>()});
+        }
         let pages = self.pages.borrow();
         let results: Vec<_> = match extracted_url(request) {
             Some(url) => {

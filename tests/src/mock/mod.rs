@@ -9,6 +9,7 @@
 //! | `POST /mock/pages` | replaces the [`Page`]s that searches find |
 //! | `POST /mock/release/NAME` | lets held replies go |
 //! | `GET /mock/requests` | lists what was [`Received`] |
+//! | `GET /mock/tally` | gives the figures of the [`Survey`] that is being played |
 //! | `GET /mock/settings` | gives settings with every service pointed here |
 
 mod http;
@@ -32,6 +33,8 @@ pub use http::Received;
 pub use pages::{Page, read_folder};
 pub use rule::Rule;
 use server::Server;
+
+use crate::survey::Survey;
 
 /// The only key that the mock accepts.
 pub const KEY: &str = "sk-7Qm2xV9pLr4TzB8w";
@@ -97,6 +100,11 @@ impl Mock {
     /// The requests to services so far, in order.
     pub fn requests(&self) -> Vec<Received> {
         self.server.state().received.clone()
+    }
+
+    /// Has the model and Tavily answer as `survey` says, with its delays.
+    pub fn play(&self, survey: Survey) {
+        self.server.state().survey = Some(Arc::new(survey));
     }
 
     /// Has unscripted model requests answered through files in `folder`.

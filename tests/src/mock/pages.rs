@@ -9,6 +9,7 @@ use footnote_core::internal::evidence::{read_text_file, terms};
 use footnote_core::internal::model::demo::sample_documents;
 use footnote_core::{Document, Language};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
 const SNIPPET_CHARS: usize = 200;
 
@@ -31,6 +32,11 @@ impl From<Document> for Page {
 }
 
 impl Page {
+    pub(crate) fn as_tavily(&self) -> Value {
+        let Self { url, title, text } = self;
+        json!({"url": url, "title": title, "content": self.snippet(), "raw_content": text})
+    }
+
     pub(super) fn snippet(&self) -> String {
         self.text.chars().take(SNIPPET_CHARS).collect()
     }

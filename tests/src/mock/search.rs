@@ -47,9 +47,7 @@ fn search(request: &Received, pages: &Pages) -> Option<Value> {
     };
     let doi = |id| format!("10.5555/{id}");
     Some(match request.path() {
-        "/tavily/search" => json!({"results": list(&|_, page| json!({
-            "url": page.url, "title": page.title, "content": page.snippet(), "raw_content": page.text,
-        }))}),
+        "/tavily/search" => json!({"results": list(&|_, page| page.as_tavily())}),
         "/firecrawl/v2/search" => json!({"success": true, "data": {"web": list(&|_, page| json!({
             "url": page.url, "title": page.title, "description": page.snippet(), "markdown": page.text,
         }))}}),

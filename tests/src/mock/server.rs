@@ -3,10 +3,11 @@
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use footnote_core::internal::search::SERVICES;
+use footnote_core::internal::service::Json;
 use footnote_core::settings::{Key, Protocol, ReaderSettings, SearchSettings, Settings};
 use serde_json::{Value, json};
 
@@ -16,11 +17,13 @@ use super::pages::{Page, Pages};
 use super::relay::Relay;
 use super::rule::{self, Fault, Rule};
 use super::{KEY, STALL_HEADER, search};
+use crate::survey::{SEARCH_MS, Survey};
 
 pub(super) struct Server {
     pub url: String,
     state: Mutex<State>,
     changed: Condvar,
+    started: Instant,
 }
 
 #[derive(Default)]
@@ -28,6 +31,7 @@ pub(super) struct State {
     pub rules: Vec<Rule>,
     pub received: Vec<Received>,
     pub relay: Option<Arc<Relay>>,
+    pub survey: Option<Arc<Survey>>,
     pages: Option<Arc<Pages>>,
     released: Vec<String>,
     stopped: bool,
@@ -35,7 +39,7 @@ pub(super) struct State {
 
 impl Server {
     pub fn new(url: String) -> Self {
-        Self { url, state: Mutex::default(), changed: Condvar::new() }
+        Self { url, state: Mutex::default(), changed: Condvar::new(), started: Instant::now() }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -104,8 +108,13 @@ impl Server {
         let rule = rule::take(&mut state.rules, &received, request);
         let pages = Arc::clone(state.pages.get_or_insert_with(|| Arc::new(Pages::samples())));
         let relay = state.relay.clone().filter(|_| !rule.speaks());
+        let survey = state.survey.clone();
         drop(state);
 
+        if let Some(survey) = survey {
+            let (response, rule) = self.played(&survey, &received, asked, number);
+            return self.deliver(socket, &received, response, &rule);
+        }
         let response = match (rule.response(), asked, relay) {
             (Some(scripted), ..) => scripted,
             _ if received.service != "model" => search::answer(&received, &pages),
@@ -121,12 +130,34 @@ impl Server {
         self.deliver(socket, &received, response, &rule)
     }
 
+    /// The survey's answer, and its pace. A model's reply streams once the first half second is up.
+    fn played(
+        &self,
+        survey: &Survey,
+        received: &Received,
+        asked: Result<Asked, Response>,
+        number: usize,
+    ) -> (Response, Rule) {
+        let Ok(asked) = asked else {
+            let found = survey.search(received.body.text("query"));
+            let body = json!({"results": found.iter().map(Page::as_tavily).collect::<Vec<_>>()});
+            return (Response::json(200, &body), Rule { delay_ms: SEARCH_MS, ..Rule::default() });
+        };
+        let (reply, ms) = survey.reply(&asked.request, self.started.elapsed().as_millis() as u64);
+        let frames = asked.frames(reply, number, &Pages::new(Vec::new()));
+        let pieces = frames.len().max(1) as u64;
+        let piece_delay_ms = ms.saturating_sub(500) / pieces;
+        let delay_ms = ms - piece_delay_ms * pieces;
+        (Response::events(frames), Rule { delay_ms, piece_delay_ms, ..Rule::default() })
+    }
+
     fn control(&self, request: &Received) -> Result<Value> {
         let body = request.body.clone();
         match request.path().trim_start_matches("/mock/") {
             "script" => self.state().rules.push(serde_json::from_value(body)?),
             "pages" => self.set_pages(serde_json::from_value(body)?),
             "requests" => return Ok(json!(self.state().received)),
+            "tally" => return Ok(json!(self.state().survey.as_ref().map(|survey| survey.tally()))),
             "settings" => {
                 let protocol = serde_json::from_value(request.parameter("protocol").into());
                 return Ok(json!(self.settings(protocol.unwrap_or(Protocol::OpenaiChat))));

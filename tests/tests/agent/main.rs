@@ -15,6 +15,7 @@ mod resuming;
 mod routing;
 mod sources;
 mod sql;
+mod thrift;
 mod writing;
 
 use footnote_core::{Effort, Question};

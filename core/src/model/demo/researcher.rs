@@ -131,5 +131,5 @@ fn plain(markdown: &str) -> String {
         Event::SoftBreak | Event::HardBreak => Some(" ".to_owned()),
         _ => None,
     });
-    pieces.collect::<String>().trim().to_owned()
+    pieces.collect::<String>().trim_start_matches('…').trim().to_owned()
 }

@@ -10,6 +10,7 @@ use crate::model::{
     Message, Reply, Request, ToolSpec, estimate_request, estimate_tokens, parse_arguments,
     truncate_to_tokens,
 };
+use crate::prompt::without_link_targets;
 use crate::{Citation, PassageId, lenient};
 
 const MAX_TITLE_TOKENS: usize = 40;
@@ -202,7 +203,7 @@ fn message(
             }),
             text: match excerpt_tokens {
                 Some(tokens) => truncate_to_tokens(citation.span.of(&document.text), tokens),
-                None => passage.span.of(&document.text).to_owned(),
+                None => without_link_targets(passage.span.of(&document.text)),
             },
         })
     });
