@@ -1,78 +1,20 @@
-//! One turn of a plan's supervisor: read results, reflect, refine the plan, hand out tasks.
+//! Carrying out a supervisor's reply.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::Value;
-
-use super::call::{Caller, StepContext, StepResult, single_turn};
-use super::{goal, schedule};
-use crate::event::{Purpose, ThinkingKind, Waiting, Way};
-use crate::model::{Finish, Reply, Request, ToolCall, ToolSpec, parse_arguments};
-use crate::plan::{Briefing, Edit, End, Phase, Rules, Scope, Status, Task, TaskId, Turn, refine};
+use super::request::{ConductResearch, ResearchComplete, WriteTodos};
+use super::rounds::{found_nothing, may_start, out_of_rounds};
+use crate::agent::call::StepContext;
+use crate::agent::schedule;
+use crate::event::{ThinkingKind, Waiting, Way};
+use crate::model::{Finish, Reply, ToolCall, parse_arguments};
+use crate::plan::{Edit, End, Phase, Rules, Scope, TaskId, Turn, refine};
 use crate::prompt::one_line;
 use crate::run::{Log, RunState, Update};
 use crate::tools::{self, Tool};
-use crate::{Failure, FailureKind, lenient, prompts};
+use crate::{Failure, FailureKind, prompts};
 
-/// How long a result waits for others, so that those which arrive together share a turn.
-const GATHER_MS: u64 = 120;
 /// A model that calls one tool a turn needs three to reflect, plan and hand out.
 const MAX_IDLE_TURNS: u32 = 4;
-/// Rounds after which research that has found nothing at all stops.
-const MAX_EMPTY_ROUNDS: u32 = 2;
-/// In a smaller prompt the example would crowd out the work.
-const EXAMPLE_NEEDS_TOKENS: usize = 4_000;
 const MAX_THOUGHT_TOKENS: usize = 400;
-
-#[derive(Deserialize, JsonSchema)]
-struct WriteTodos {
-    /// Why, in one sentence for the person
-    #[serde(default, deserialize_with = "lenient::text")]
-    reason: String,
-    #[serde(deserialize_with = "lenient::list")]
-    todos: Vec<Edit>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[schemars(extend("required" = ["task_ids"]))]
-struct ConductResearch {
-    #[serde(default, alias = "task_id", alias = "ids", deserialize_with = "lenient::texts")]
-    task_ids: Vec<String>,
-    // Models that know this tool from other agents give it a topic instead.
-    #[serde(default, deserialize_with = "lenient::text")]
-    #[schemars(skip)]
-    research_topic: String,
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-struct ResearchComplete {
-    /// What this plan established, and any warning for the writer
-    #[serde(default, deserialize_with = "lenient::text")]
-    summary: String,
-}
-
-pub async fn turn(context: &StepContext, scope: Scope) -> StepResult {
-    let log = context.log();
-    if log.read(|state| state.tree.has_active(scope)) {
-        context.sleep(GATHER_MS).await;
-    }
-    let mut seen = (Vec::new(), 0);
-    let build = |state: &RunState, tokens| {
-        single_turn(instructions(state, scope, tokens), tokens, |room| {
-            let (prompt, read) = briefing(context, state, scope).render(room);
-            seen = (read, state.guidance.len());
-            prompt
-        })
-    };
-    match context
-        .call(Caller { purpose: Purpose::Supervise, task: scope, sink: None }, build)
-        .await?
-    {
-        Ok(reply) => Reading::new(context, scope, seen.0, seen.1).apply(&reply),
-        Err(failure) => abandon(log, scope, failure),
-    }
-    Ok(())
-}
 
 /// The bubble's entry for a plan as it now stands.
 pub fn announce(state: &RunState, scope: Scope, kind: ThinkingKind, reason: &str) -> Update {
@@ -88,97 +30,14 @@ pub fn announce(state: &RunState, scope: Scope, kind: ThinkingKind, reason: &str
     Update::Thought { kind, text: format!("{count}{reason}").trim_end().to_owned(), plan }
 }
 
-fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
-    let mut system = prompts::SUPERVISOR.to_owned();
-    if state.tree.depth(scope) == 0 && tokens >= EXAMPLE_NEEDS_TOKENS {
-        system += prompts::SUPERVISOR_EXAMPLE;
-    }
-    let mut write_todos = ToolSpec::of::<WriteTodos>(
-        "write_todos",
-        "Add or change tasks, by id. Others stay as they are.",
-    );
-    // A small model writes only what the schema requires, and a new task needs its description.
-    if state.tree.children(scope).next().is_none()
-        && let Some(Value::Array(required)) =
-            write_todos.parameters.pointer_mut("/properties/todos/items/required")
-    {
-        required.push("description".into());
-    }
-    let mut tools = vec![
-        Tool::Think.spec(),
-        write_todos,
-        ToolSpec::of::<ConductResearch>(
-            "ConductResearch",
-            "Start ready tasks. Results come in later turns.",
-        ),
-        ToolSpec::of::<ResearchComplete>(
-            "ResearchComplete",
-            "End this plan. Tasks not started are skipped.",
-        ),
-    ];
-    if !state.raw_notes.sources().is_empty() {
-        tools.push(Tool::SearchNotes.spec());
-    }
-    Request { system, tools, expects_call: true, ..Request::default() }
-}
-
-fn briefing<'a>(context: &StepContext, state: &'a RunState, scope: Scope) -> Briefing<'a> {
-    let plan = state.tree.plan(scope);
-    let last = plan.and_then(|plan| plan.last_turn.as_ref());
-    let mut situation = Vec::new();
-    if let Some(task) = scope.and_then(|id| state.tree.task(id)) {
-        situation.push(format!("You plan only this part of the goal: {}", task.description));
-    } else if last.is_some_and(|last| last.guidance_seen < state.guidance.len()) {
-        situation
-            .push("The person has given new guidance. Revise the plan to follow it.".to_owned());
-    }
-    if state.tree.children(scope).next().is_none() {
-        situation.push("There is no plan yet.".to_owned());
-        if scope.is_none() && !state.notes.is_empty() {
-            situation.push(format!(
-                "Earlier questions left {} findings; search_notes shows them.",
-                state.notes.len()
-            ));
-        }
-    }
-    if state.tree.depth(scope) >= state.room().depth {
-        situation.push("Tasks at this depth are all atomic.".to_owned());
-    }
-    let (round, rounds) = (state.tree.next_round(scope), max_rounds(state, scope));
-    situation.push(if round > rounds {
-        "No rounds are left. Call ResearchComplete.".to_owned()
-    } else {
-        format!("Tasks started now are round {round} of at most {rounds}.")
-    });
-    let calls = context.agent.budget(state).calls_left(Purpose::Supervise);
-    if calls < 60 {
-        situation.push(format!("{calls} model calls are left for research; a task takes about 4."));
-    }
-    Briefing {
-        tree: &state.tree,
-        scope,
-        goal: goal::goal(context, state),
-        resources: goal::specialists(context, state),
-        situation,
-    }
-}
-
-/// A sub-plan has half the rounds. Each piece of guidance adds one, so that it can be followed.
-fn max_rounds(state: &RunState, scope: Scope) -> u32 {
-    match scope {
-        None => state.room().rounds + state.guidance.len() as u32,
-        Some(_) => state.room().rounds.div_ceil(2),
-    }
-}
-
-fn abandon(log: &Log, scope: Scope, failure: Failure) {
+pub fn abandon(log: &Log, scope: Scope, failure: Failure) {
     log.decide(|state| {
         schedule::close(state, scope, Phase::Abandoned(failure.clone()), &End::Cut(failure))
     });
 }
 
 /// A reply being carried out. Its calls take effect in a fixed order, whatever order they came in.
-struct Reading<'a> {
+pub struct Reading<'a> {
     context: &'a StepContext,
     scope: Scope,
     /// The results that the prompt showed.
@@ -190,7 +49,7 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
-    fn new(
+    pub fn new(
         context: &'a StepContext,
         scope: Scope,
         read: Vec<TaskId>,
@@ -206,7 +65,7 @@ impl<'a> Reading<'a> {
         Self { context, scope, read, turn, is_guided, reason: String::new(), replanned: false }
     }
 
-    fn apply(mut self, reply: &Reply) {
+    pub fn apply(mut self, reply: &Reply) {
         let (log, scope) = (self.context.log(), self.scope);
         let named = |name: &'static str| reply.calls.iter().filter(move |call| call.name == name);
         let had_plan = log.read(|state| state.tree.children(scope).next().is_some());
@@ -406,35 +265,4 @@ impl<'a> Reading<'a> {
         let unread = state.tree.plan(self.scope).into_iter().flat_map(|plan| &plan.unread);
         unread.copied().filter(|id| !self.read.contains(id)).collect()
     }
-}
-
-fn may_start(
-    state: &RunState,
-    scope: Scope,
-    name: &str,
-    unread: &[TaskId],
-) -> Result<TaskId, &'static str> {
-    let task: &Task =
-        state.tree.named(scope, name).ok_or("it is not in the plan; add it with write_todos")?;
-    match task.status {
-        Status::Queued | Status::Running => Err("it is running already"),
-        Status::Ended(_) => Err("it has ended; add a new task instead"),
-        Status::Pending if out_of_rounds(state, scope).is_some() => Err("no rounds are left"),
-        Status::Pending if found_nothing(state, scope) => Err("no search has found anything"),
-        Status::Pending if state.tree.is_ready(task, unread) => Ok(task.id),
-        Status::Pending => Err("you have not yet seen the results that it depends on"),
-    }
-}
-
-fn out_of_rounds(state: &RunState, scope: Scope) -> Option<Failure> {
-    let rounds = max_rounds(state, scope);
-    let detail = state
-        .language()
-        .pick(format!("{rounds} rounds at this effort"), format!("当前研究力度最多 {rounds} 轮"));
-    (state.tree.next_round(scope) > rounds).then(|| Failure::new(FailureKind::LimitReached, detail))
-}
-
-fn found_nothing(state: &RunState, scope: Scope) -> bool {
-    state.raw_notes.sources().is_empty()
-        && state.tree.next_round(scope) > MAX_EMPTY_ROUNDS + state.guidance.len() as u32
 }
