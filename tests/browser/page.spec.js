@@ -11,7 +11,7 @@ test("a first visit is the demo, with examples of the three ways and no dialog",
   await expect(page.getByTestId("composer")).toBeFocused();
   await expect(page.getByTestId("demo-badge")).toBeVisible();
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  for (const name of ["three companies", "比较三家公司的市场策略", "Specialist", "Quick answer"]) {
+  for (const name of ["three companies", "比较三家公司的市场策略", /\/docs.*Specialist/, /\/sql.*Specialist/, "Quick answer"]) {
     await expect(page.getByRole("button", { name })).toBeVisible();
   }
   await expect(page.getByTestId("settings-input")).toBeAttached();

@@ -14,6 +14,7 @@ mod result;
 mod session;
 mod settings;
 mod storage;
+mod tables;
 mod widgets;
 
 fn main() {

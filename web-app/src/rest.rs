@@ -7,13 +7,14 @@
 use std::cell::RefCell;
 
 use footnote_core::Command;
+use footnote_core::internal::evidence::Card;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::i18n::{pick, t};
 use crate::session::{Conversation, Session, Turn};
-use crate::{evidence, frame, settings, storage};
+use crate::{evidence, frame, settings, storage, tables};
 
 /// The ways into the second module.
 pub struct Rest {
@@ -24,6 +25,7 @@ pub struct Rest {
     pub load_log: fn(Session, Conversation, bool),
     pub follow_log: fn(Session, Conversation),
     pub turns: fn(Conversation, RwSignal<bool>) -> AnyView,
+    pub table_reading: fn(&Card) -> Option<AnyView>,
     pub watch_gate: fn(String) -> AnyView,
     pub settings_form: fn(settings::Form) -> AnyView,
     pub storage_panel: fn(RwSignal<bool>) -> AnyView,
@@ -38,6 +40,7 @@ static REST: Rest = Rest {
     load_log: Session::load_log,
     follow_log: Session::follow_log,
     turns: frame::turns,
+    table_reading: tables::reading,
     watch_gate: frame::watch_gate,
     settings_form: settings::form,
     storage_panel: |open| view! { <storage::StoragePanel open /> }.into_any(),

@@ -17,8 +17,9 @@ pub fn everything() -> Result<()> {
 
     // The page runs only as wasm, so building it natively as well would just cost minutes.
     let native = "--locked --workspace --exclude footnote-web";
-    let wasm =
-        format!("--locked -p footnote-core -p footnote-documents -p footnote-web --target {WASM}");
+    let wasm = format!(
+        "--locked -p footnote-core -p footnote-documents -p footnote-tables -p footnote-web --target {WASM}"
+    );
     for packages in [native, &wasm] {
         run(&mut cargo(&format!("clippy {packages} --all-targets -- -D warnings")))?;
     }

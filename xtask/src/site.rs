@@ -14,8 +14,11 @@ use crate::{notices, release};
 const PAGE: &str = "footnote-web";
 
 /// The packages that become wasm modules, and the names of their files in the site.
-const MODULES: &[(&str, &str)] =
-    &[("footnote-web", "footnote"), ("footnote-documents", "documents")];
+const MODULES: &[(&str, &str)] = &[
+    ("footnote-web", "footnote"),
+    ("footnote-documents", "documents"),
+    ("footnote-tables", "footnote-tables"),
+];
 
 /// The files of npm packages that the page loads on demand, and their names under `vendor/`.
 const VENDOR: &[(&str, &str)] = &[
@@ -30,6 +33,9 @@ const VENDOR: &[(&str, &str)] = &[
     ("pdfjs-dist/wasm/LICENSE_OPENJPEG", "openjpeg.LICENSE.txt"),
     ("pdfjs-dist/wasm/qcms_bg.wasm", "qcms_bg.wasm"),
     ("pdfjs-dist/wasm/LICENSE_QCMS", "qcms.LICENSE.txt"),
+    // The package's entry point only names this file, and would bring a second API along.
+    ("@sqlite.org/sqlite-wasm/dist/sqlite3-bundler-friendly-CKJF5XEn.mjs", "sqlite3.js"),
+    ("@sqlite.org/sqlite-wasm/dist/sqlite3.wasm", "sqlite3.wasm"),
     ("temml/dist/temml.min.js", "temml.min.js"),
     ("temml/dist/Temml-Local.css", "Temml-Local.css"),
     ("temml/dist/Temml.woff2", "Temml.woff2"),

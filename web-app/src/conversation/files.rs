@@ -11,9 +11,10 @@ use crate::widgets::{Icon, icon};
 pub fn Files(live: Live) -> impl IntoView {
     let button = |GeneratedFile { name, text }| {
         let label = name.clone();
+        let picture = name.ends_with(".svg").then(|| picture(&name, &text));
         // No type that a browser would run as a page: the content is untrusted.
         let save = move |_| browser::download(&name, "application/octet-stream", text.as_bytes());
-        view! { <button class="button" on:click=save>{icon(Icon::Download)} {label}</button> }
+        view! { {picture} <button class="button" on:click=save>{icon(Icon::Download)} {label}</button> }
     };
     move || {
         let files = live.read(Part::Files, |view| view.answer.files.clone());
@@ -21,4 +22,11 @@ pub fn Files(live: Live) -> impl IntoView {
             || view! { <div class="files">{files.into_iter().map(button).collect_view()}</div> },
         )
     }
+}
+
+/// As an image, in which a browser runs no script and fetches nothing.
+fn picture(name: &str, svg: &str) -> AnyView {
+    let address = format!("data:image/svg+xml,{}", js_sys::encode_uri_component(svg));
+    let title = name.trim_end_matches(".svg").replace('-', " ");
+    view! { <div class="chart"><img src=address alt=title /></div> }.into_any()
 }

@@ -11,6 +11,7 @@ use super::doubts::{self, Step};
 use super::{SHOWN, Selection, Shown, preview, reference};
 use crate::i18n::{language, pick, t};
 use crate::library::original_page;
+use crate::tables;
 use crate::widgets::{Icon, icon};
 
 /// The open citation, if there is one, and the preview.
@@ -123,15 +124,18 @@ fn passage(quotation: &Quotation) -> AnyView {
     let heading = quotation.passage().map(|passage| passage.heading.clone());
     let heading = heading
         .filter(|heading| ![&quotation.source.document.title, ""].contains(&heading.as_str()));
+    let words = view! {
+        <blockquote>
+            {heading.map(|heading| view! { <p class="quotation-heading">{heading}</p> })}
+            <p>{before.to_owned()} <mark>{quotation.text().to_owned()}</mark> {after.to_owned()}</p>
+        </blockquote>
+    };
     view! {
         <figure class="quotation">
             <figcaption>
                 {reference(&quotation.source.document, Some(quotation.number), quotation.page().as_slice(), quotation.link())}
             </figcaption>
-            <blockquote>
-                {heading.map(|heading| view! { <p class="quotation-heading">{heading}</p> })}
-                <p>{before.to_owned()} <mark>{quotation.text().to_owned()}</mark> {after.to_owned()}</p>
-            </blockquote>
+            {tables::quotation(quotation, words.into_any())}
             {original_page(quotation)}
         </figure>
     }

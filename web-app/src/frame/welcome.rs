@@ -39,6 +39,11 @@ pub fn Welcome(is_lost: bool, settings_open: RwSignal<bool>) -> impl IntoView {
                     english="/docs How does each company set its prices?"
                     chinese="/docs 各家公司如何定价？"
                 />
+                <Example
+                    way=Way::Specialist
+                    english="/sql Which artist has the most albums?"
+                    chinese="/sql 哪个艺术家专辑最多？"
+                />
                 <Example way=Way::Quick english="What can you do?" chinese="你能做什么？" />
             </ul>
             <p class="hint" hidden=move || !session.is_demo.get()>

@@ -13,6 +13,7 @@ use web_sys::{Blob, DataTransfer, File};
 use super::worker::Worker;
 use super::{Entry, Library, State, pdf};
 use crate::storage::{self, fresh_id};
+use crate::tables;
 
 /// This many of a file's first bytes tell its format.
 const SIGNATURE_BYTES: i32 = 16;
@@ -145,6 +146,9 @@ async fn read(
     let is_pdf = start.starts_with(b"%PDF-") || name.to_ascii_lowercase().ends_with(".pdf");
     let filed = if start.is_empty() {
         return Err(FileProblem::Empty);
+    } else if tables::takes(name, &start) {
+        let (card, parts) = tables::read(file).await?;
+        return Ok(Reading { card, parts, needs_file: false });
     } else if is_pdf {
         let progress = |page, count| entry.progress.set(Some((page, count)));
         pdf::read(worker, name, file, password, progress).await?

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::{Entry, Library, State, password};
 use crate::i18n::{language, pick};
+use crate::rest;
 use crate::widgets::{Icon, icon};
 
 #[component]
@@ -46,6 +47,10 @@ pub(super) fn Row(library: Library, entry: Entry) -> impl IntoView {
         State::Locked(_, problem) | State::Refused(problem) => problem.describe(language()),
     };
     let progress = move || progress.get().map(|(page, count)| format!(" {page} / {count}"));
+    let reading = move || {
+        let card = (status.get() == "ready").then(|| untrack(|| entry.read_value().card()))??;
+        (rest::get()?.table_reading)(&card)
+    };
     let password = move || {
         let State::Locked(file, _) = state.get() else { return None };
         let unlock = move |password| library.queue(entry.get_value(), file.clone(), password);
@@ -59,6 +64,7 @@ pub(super) fn Row(library: Library, entry: Entry) -> impl IntoView {
                 {icon(Icon::Close)}
             </button>
             <span class="note">{note} <span aria-hidden="true">{progress}</span></span>
+            {reading}
             {password}
         </li>
     }

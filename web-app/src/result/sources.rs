@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use crate::evidence::reference;
 use crate::i18n::language;
+use crate::tables;
 use crate::widgets::{Icon, icon};
 
 #[component]
@@ -13,14 +14,24 @@ pub fn SourceList(numbering: RwSignal<Numbering, LocalStorage>) -> impl IntoView
         let numbering = numbering.read();
         let items = numbering.cited().map(|(number, source)| {
             let link = wording::address(&source.document);
-            view! { <li>{reference(&source.document, Some(number), &numbering.pages(number), link)}</li> }
+            view! {
+                <li>
+                    {reference(&source.document, Some(number), &numbering.pages(number), link)}
+                    {tables::computation(&source.document)}
+                </li>
+            }
         });
         items.collect_view()
     };
     let only_read = move || {
         let numbering = numbering.read();
         let items = numbering.only_read().iter().map(|source| {
-            view! { <li>{reference(&source.document, None, &[], wording::address(&source.document))}</li> }
+            view! {
+                <li>
+                    {reference(&source.document, None, &[], wording::address(&source.document))}
+                    {tables::computation(&source.document)}
+                </li>
+            }
         });
         items.collect_view()
     };

@@ -24,7 +24,7 @@ pub use watcher::WatchAddress;
 
 use crate::library::Library;
 use crate::storage::{self, Storage};
-use crate::{browser, rest};
+use crate::{browser, rest, tables};
 
 /// The page's state. Components read its signals and call its methods.
 #[derive(Clone, Copy)]
@@ -269,9 +269,10 @@ impl Session {
 
     /// The agent for the present settings.
     fn agent(self, choice: Choice) -> Agent {
+        let database = tables::database(self.library, &choice, self.storage.archive());
         Agent::new(
             &self.settings.get_untracked(),
-            browser::ports().with_library(self.library.port(choice)),
+            browser::ports().with_library(self.library.port(choice)).with_database(database),
         )
     }
 }
