@@ -28,23 +28,32 @@ pub(crate) fn push_clean(text: &mut String, drawn: &str) {
                 if is_spread || accented.is_some() {
                     text.pop();
                 }
-                text.push(accented.unwrap_or(c));
+                let (letter, mark) = accented.unwrap_or((c, None));
+                text.push(letter);
+                text.extend(mark);
             }
         }
     }
 }
 
-/// TeX draws an accent, then the letter under it.
-fn accented(accent: char, letter: char) -> Option<char> {
-    let (plain, marked) = match accent {
-        '¨' => ("aeiıouAOU", "äëïïöüÄÖÜ"),
-        '´' => ("aeiıouE", "áéííóúÉ"),
-        'ˆ' => ("aeıou", "âêîôû"),
-        '˜' => ("ano", "ãñõ"),
-        'ˇ' => ("cerszCSZ", "čěřšžČŠŽ"),
+/// TeX draws an accent, then the letter under it. That gives one character, or, as on the symbols
+/// of a formula, the letter and a combining mark.
+fn accented(accent: char, letter: char) -> Option<(char, Option<char>)> {
+    let (plain, marked, mark) = match accent {
+        '¨' => ("aeiıouAOU", "äëïïöüÄÖÜ", Some('\u{308}')),
+        // People also type this one for an apostrophe.
+        '´' => ("aeiıouE", "áéííóúÉ", None),
+        'ˆ' => ("aeıou", "âêîôû", Some('\u{302}')),
+        '˜' => ("ano", "ãñõ", Some('\u{303}')),
+        'ˇ' => ("cerszCSZ", "čěřšžČŠŽ", Some('\u{30C}')),
         _ => return None,
     };
-    marked.chars().nth(plain.chars().position(|c| c == letter)?)
+    match plain.chars().position(|c| c == letter) {
+        Some(at) => Some((marked.chars().nth(at)?, None)),
+        None => mark
+            .filter(|_| letter.is_lowercase() || letter.is_uppercase())
+            .map(|mark| (letter, Some(mark))),
+    }
 }
 
 /// Appends small raised text so that it cannot be read as more of the number or word before it:

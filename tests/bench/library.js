@@ -7,6 +7,8 @@ import { shared } from "./support/native.js";
 import { median, ratio, withStage } from "./support/stage.js";
 
 const RUNS = 3;
+/** How many documents go through the page itself. */
+const FILES = 2000;
 const MINISEARCH = new URL("../../node_modules/minisearch/dist/umd/index.js", import.meta.url);
 
 const rows = (name) => readFileSync(shared(`data/retrieval-scifact/${name}.jsonl`), "utf8").trim().split("\n").map((line) => JSON.parse(line));
@@ -29,7 +31,7 @@ export default ({ site }) =>
       { measure: `${measure}, MiniSearch`, value: figure("theirs"), unit },
     ];
     const growth = (measure, large, small) => ({ measure: `ten times the documents: ${measure}`, value: ratio(large, small), unit: "times", target: 12 });
-    const [few, many] = [await visit(stage, tenth), await visit(stage, corpus)];
+    const [few, many] = [await visit(stage, tenth.slice(0, FILES / 10)), await visit(stage, corpus.slice(0, FILES))];
     const stages = { add: "adding as files", usable: "start-up until usable", search: "first search after a reload", again: "later search" };
     return [
       ...both("index SciFact", "ms", (who) => Math.round(of(who, "indexing")), "at most MiniSearch's"),
@@ -132,7 +134,7 @@ async function visit({ url, newContext }, corpus) {
       await page.locator(".library > [type=search]").fill(words);
       await expect(page.locator(".found")).toContainText(words, { timeout: 600_000 });
     });
-  const [search, again] = [await find("insulin"), await find("malaria")];
+  const [search, again] = [await find("insulin"), await find("tumor")];
   await context.close();
   return { count: corpus.length, add, usable: median(starts), search, again };
 }

@@ -258,6 +258,11 @@ fn a_quotation_is_highlighted_across_a_hyphen_and_at_the_right_repeat() {
     assert_eq!(rows("", "Bees are on another page altogether."), []);
 }
 
+#[test]
+fn an_accent_goes_on_the_letter_that_is_drawn_after_it() {
+    assert_eq!(paragraphs(&[prose(&["G¨odel´s ˆβ is ˜5."])]), ["Gödel´s β\u{302} is ˜5."]);
+}
+
 fn any_run() -> impl Strategy<Value = Run> {
     let length = || prop_oneof![9 => -20.0..600.0_f32, 1 => prop::num::f32::ANY];
     let upright = (length(), length()).prop_map(|(x, y)| [10.0, 0.0, 0.0, -10.0, x, y]);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::reading::{self, Shown, keywords, overlap, reading_task, target};
 use super::{call, offers};
 use crate::Language;
-use crate::evidence::sentences;
+use crate::evidence::{lists_references, sentences};
 use crate::model::{Message, Reply, Request};
 
 const SEARCHES: [&str; 4] = ["web_search", "paper_search", "search_documents", "search_notes"];
@@ -76,6 +76,10 @@ fn relevant<'a>(
         overlap(wanted, &format!("{} {} {}", passage.title, passage.heading, passage.text))
     };
     let mut relevant: Vec<_> = shown.iter().filter(|passage| coverage(passage) >= needed).collect();
+    // A reference list has the question's words, but states nothing.
+    if relevant.iter().any(|passage| !lists_references(passage.heading)) {
+        relevant.retain(|passage| !lists_references(passage.heading));
+    }
     relevant.sort_by_cached_key(|passage| {
         Reverse(
             3 * coverage(passage)
