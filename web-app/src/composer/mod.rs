@@ -74,7 +74,7 @@ pub fn Composer() -> impl IntoView {
                     aria-controls=commands::LIST_ID
                     aria-activedescendant=move || menu.active_id()
                     placeholder=placeholder
-                    readonly=rest::is_awaited
+                    readonly=move || rest::is_awaited() || session.is_opening()
                     prop:value=move || session.draft().get()
                     on:input=move |event| {
                         session.draft().set(event_target_value(&event));

@@ -23,7 +23,7 @@ pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
                 Route::Watch(typed) => {
                     rest::view(move |rest| (rest.watch_gate)(typed.clone())).into_any()
                 }
-                Route::Conversation(_) if !session.has_history.get() => ().into_any(),
+                _ if session.is_opening() => ().into_any(),
                 route => {
                     view! { <Welcome is_lost=route != Route::Blank settings_open /> }.into_any()
                 }

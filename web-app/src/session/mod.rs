@@ -96,6 +96,13 @@ impl Session {
         self.open.get().map_or(self.blank_draft, |conversation| conversation.draft)
     }
 
+    /// Whether the address names a conversation that may yet be found in the store.
+    pub fn is_opening(self) -> bool {
+        !self.has_history.get()
+            && matches!(*self.route.read(), Route::Conversation(_))
+            && self.open.get().is_none()
+    }
+
     /// The open conversation's turn that has not ended.
     pub fn active_turn(self) -> Option<Turn> {
         self.open.get()?.active_turn()
@@ -111,7 +118,7 @@ impl Session {
     pub fn submit(self) {
         let (route, draft) = (self.route.get_untracked(), self.draft());
         let typed = draft.get_untracked();
-        if typed.trim().is_empty() {
+        if typed.trim().is_empty() || untrack(|| self.is_opening()) {
             return;
         }
         // Until it can be sent it stays in the box, where a reload does not lose it.
