@@ -1,9 +1,10 @@
 //! A run's view, made reactive part by part.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use footnote_core::Failure;
-use footnote_core::event::Envelope;
+use footnote_core::event::{Envelope, Event};
 use footnote_core::internal::view::{Part, View};
 use futures::{FutureExt, Stream, StreamExt};
 use leptos::prelude::*;
@@ -11,12 +12,18 @@ use leptos::task::spawn_local;
 
 use crate::browser;
 
+/// Growing text is drawn at most this often: laying it out in every frame would cost several
+/// times as much, and read no better.
+const DRAWING_PAUSE: Duration = Duration::from_millis(100);
+
 /// A handle on one turn's [`View`]. An event wakes only those who read a part that it changed.
 #[derive(Clone, Copy)]
 pub struct Live {
     view: StoredValue<View, LocalStorage>,
     events: StoredValue<Vec<Envelope>, LocalStorage>,
     triggers: StoredValue<HashMap<Part, ArcTrigger>>,
+    /// During a [`DRAWING_PAUSE`], the changed parts that wait for its end.
+    held: StoredValue<Option<Vec<Part>>>,
 }
 
 impl Live {
@@ -26,6 +33,7 @@ impl Live {
             view: StoredValue::new_local(View::default()),
             events: StoredValue::new_local(Vec::new()),
             triggers: StoredValue::default(),
+            held: StoredValue::default(),
         }
     }
 
@@ -46,7 +54,11 @@ impl Live {
 
     /// Takes in an event.
     pub fn apply(self, envelope: Envelope) {
-        self.change(|view| view.apply(&envelope.event, browser::now_ms()));
+        let changed = self.change(|view| view.apply(&envelope.event, browser::now_ms()));
+        match envelope.event {
+            Event::TextDelta { .. } | Event::Draft { .. } => self.wake_in_time(changed),
+            _ => self.wake(changed),
+        }
         self.events.update_value(|events| events.push(envelope));
     }
 
@@ -65,7 +77,7 @@ impl Live {
 
     /// Ends a run whose events will not end it.
     pub fn abandon(self, failure: Option<Failure>) {
-        self.change(|view| view.abandon(failure, browser::now_ms()));
+        self.wake(self.change(|view| view.abandon(failure, browser::now_ms())));
     }
 
     /// Every event so far, as a server would send them.
@@ -78,8 +90,30 @@ impl Live {
         self.triggers.update_value(|triggers| triggers.entry(part).or_default().track());
     }
 
-    fn change(self, change: impl FnOnce(&mut View) -> Vec<Part>) {
-        for part in self.view.try_update_value(change).unwrap_or_default() {
+    fn change(self, change: impl FnOnce(&mut View) -> Vec<Part>) -> Vec<Part> {
+        self.view.try_update_value(change).unwrap_or_default()
+    }
+
+    /// Wakes the readers of `parts` now and begins a pause, or else when the present one ends.
+    fn wake_in_time(self, parts: Vec<Part>) {
+        if self.held.try_with_value(Option::is_some) == Some(true) {
+            return self.held.update_value(|held| held.get_or_insert_default().extend(parts));
+        }
+        self.wake(parts);
+        self.held.set_value(Some(Vec::new()));
+        let end_pause = move || {
+            let held = self.held.try_update_value(Option::take).flatten().unwrap_or_default();
+            if !held.is_empty() {
+                self.wake_in_time(held);
+            }
+        };
+        set_timeout(end_pause, DRAWING_PAUSE);
+    }
+
+    /// Held parts are woken too, so that the page never shows events out of order.
+    fn wake(self, parts: Vec<Part>) {
+        let held = self.held.try_update_value(|held| held.as_mut().map(std::mem::take));
+        for part in held.flatten().into_iter().flatten().chain(parts) {
             let trigger = self.triggers.try_with_value(|triggers| triggers.get(&part).cloned());
             if let Some(trigger) = trigger.flatten() {
                 trigger.notify();

@@ -9,11 +9,23 @@ use crate::live::Live;
 use crate::widgets::{CopyButton, Icon, icon};
 
 const FOLD_CHARS: usize = 2000;
+/// A long list is drawn over several frames, so that opening it never holds up the page.
+const ROWS_PER_FRAME: usize = 16;
 
 /// The calls of a task, or those that belong to none.
 #[component]
 pub fn Calls(live: Live, task: Option<usize>) -> impl IntoView {
-    let places = move || live.read(Part::Calls(task), |view| view.work.calls_of(task).to_vec());
+    let limit = RwSignal::new(ROWS_PER_FRAME);
+    let places = move || {
+        let rows = limit.get();
+        live.read(Part::Calls(task), |view| {
+            let all = view.work.calls_of(task);
+            if all.len() > rows {
+                request_animation_frame(move || _ = limit.try_set(rows + ROWS_PER_FRAME));
+            }
+            all.get(..rows).unwrap_or(all).to_vec()
+        })
+    };
     view! {
         <ul class="calls">
             <For each=places key=|place| *place let:place>
