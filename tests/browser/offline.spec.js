@@ -58,6 +58,9 @@ test("after one visit the app can be installed, and the whole demo works offline
   await expectState(await ask(page, "Compare the market strategies of the three companies"), "done");
   await page.getByTestId("citation").first().click();
   await expect(page.getByTestId("passage").locator("mark").first()).toBeVisible();
+  await visit(page, url);
+  await expectState(await ask(page, "/sql Which artist has the most albums?"), "done");
+  await expect(page.getByTestId("citation").first()).toBeVisible();
 
   const needed = [...first.keys()].filter((name) => name.startsWith("app-"));
   const sizes = await page.evaluate((names) => Promise.all(names.map(async (name) => (await (await fetch(name)).blob()).size)), needed);
