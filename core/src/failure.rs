@@ -92,6 +92,10 @@ pub enum FailureKind {
     EmptyQuestion,
     /// The question starts with a command that does not exist.
     UnknownCommand,
+    /// A custom or MCP tool reported an error.
+    ToolFailed,
+    /// The person refused a tool's call.
+    NotAllowed,
 }
 
 impl Failure {
@@ -242,6 +246,10 @@ impl FailureKind {
                 "There is no such command. Type / to see them all.",
                 "没有此命令。输入 / 可查看全部命令。",
             ),
+            Self::ToolFailed => ("{service} reported an error.", "{service} 报告了错误。"),
+            Self::NotAllowed => {
+                ("The call to {service} was not allowed.", "对 {service} 的调用未获允许。")
+            }
         }
     }
 }

@@ -19,6 +19,7 @@ pub enum Language {
 
 impl Language {
     /// The language that `text` is mostly written in.
+    #[doc(hidden)]
     pub fn of(text: &str) -> Self {
         let ideographs = text.chars().filter(|&c| is_ideograph(c)).count();
         // Words, not letters: a Chinese sentence often holds long Latin names.

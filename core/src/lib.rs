@@ -2,7 +2,11 @@
 //! to the passage that it rests on.
 //!
 //! The crate reaches its platform only through [`ports`], so it runs the same in a browser and
-//! in a native program.
+//! in a native program, for which the crate `footnote-native` has the ports.
+//!
+//! Make an [`Agent`], [`ask`](Agent::ask) a [`Question`], [`drive`](Agent::drive) the [`Run`], and
+//! read its [`answer`](Run::answer). A [`TextLibrary`] gives it documents, and a [`Tool`] anything
+//! else. What these docs show stays stable; hidden items may change in any release.
 
 pub mod event;
 pub mod ports;
@@ -14,6 +18,7 @@ mod failure;
 mod language;
 mod lenient;
 mod markdown;
+mod mcp;
 mod model;
 mod plan;
 mod prompt;
@@ -23,7 +28,9 @@ mod run;
 mod search;
 mod service;
 mod storage;
+mod texts;
 mod time;
+mod tool;
 mod tools;
 
 pub use agent::{Agent, Command, Exchange, PlannedTask, Run};
@@ -35,6 +42,8 @@ pub use failure::{Failure, FailureKind};
 pub use language::Language;
 pub use report::{Citation, Claim, Doubt, Report, Section, Verdict};
 pub use run::{Effort, Question, SourceChoice};
+pub use texts::{TextError, TextLibrary};
+pub use tool::{InvalidTool, Tool, ToolOutput};
 
 /// What Footnote's own page, tests and evaluations need. It may change in any release.
 #[doc(hidden)]
@@ -50,6 +59,10 @@ pub mod internal {
 
     pub mod markdown {
         pub use crate::markdown::*;
+    }
+
+    pub mod mcp {
+        pub use crate::mcp::{Listed, Server};
     }
 
     pub mod model {

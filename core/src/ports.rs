@@ -8,8 +8,9 @@ use futures::future::LocalBoxFuture;
 use futures::stream::LocalBoxStream;
 use serde::{Deserialize, Serialize};
 
+use crate::mcp::Links;
 use crate::service::Limiters;
-use crate::{Document, Failure, Rows, Span};
+use crate::{Document, Failure, InvalidTool, Rows, Span, Tool, tool};
 
 /// The platform, as the agent sees it.
 #[derive(Clone)]
@@ -22,15 +23,29 @@ pub struct Ports {
     /// The person's documents, if they have any.
     pub library: Option<Rc<dyn Library>>,
     /// The person's tables, if they have any.
+    #[doc(hidden)]
     pub database: Option<Rc<dyn Database>>,
+    pub(crate) calculator: Option<Rc<dyn Calculator>>,
+    pub(crate) tools: Vec<Rc<dyn Tool>>,
     /// Shared by clones, so that a service's limits hold across agents.
     pub(crate) limiters: Rc<Limiters>,
+    /// Likewise, so that a session with an MCP server outlasts an agent.
+    pub(crate) links: Rc<Links>,
 }
 
 impl Ports {
-    /// A platform with no library and no database.
+    /// A platform with no documents and no tools.
     pub fn new(http: Rc<dyn Http>, clock: Rc<dyn Clock>) -> Self {
-        Self { http, clock, library: None, database: None, limiters: Rc::default() }
+        Self {
+            http,
+            clock,
+            library: None,
+            database: None,
+            calculator: None,
+            tools: Vec::new(),
+            limiters: Rc::default(),
+            links: Rc::default(),
+        }
     }
 
     /// Adds the person's documents.
@@ -39,7 +54,22 @@ impl Ports {
         Self { library: Some(library), ..self }
     }
 
+    /// Adds a tool.
+    pub fn with_tool(mut self, tool: Rc<dyn Tool>) -> Result<Self, InvalidTool> {
+        tool::check(&*tool, self.tools.iter().map(|tool| tool.name()))?;
+        self.tools.push(tool);
+        Ok(self)
+    }
+
+    /// Lets the model calculate.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_calculator(self, calculator: Rc<dyn Calculator>) -> Self {
+        Self { calculator: Some(calculator), ..self }
+    }
+
     /// Adds the person's tables.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_database(self, database: Rc<dyn Database>) -> Self {
         Self { database: Some(database), ..self }
@@ -136,7 +166,15 @@ impl Hit {
     }
 }
 
+/// Runs JavaScript that a model wrote, with no way out and within limits of time and memory.
+#[doc(hidden)]
+pub trait Calculator {
+    /// What `code` logs and comes to, or else what went wrong, for the model.
+    fn run<'a>(&'a self, code: &'a str) -> LocalBoxFuture<'a, Result<String, String>>;
+}
+
 /// The person's own tables, in SQLite.
+#[doc(hidden)]
 pub trait Database {
     /// Every table and view that a question may use.
     fn tables(&self) -> Vec<Table>;
@@ -154,6 +192,7 @@ pub trait Database {
 }
 
 /// A table or view of a [`Database`].
+#[doc(hidden)]
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

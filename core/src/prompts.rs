@@ -9,6 +9,7 @@ pub const WEB_SPECIALIST: &str = include_str!("../prompts/specialist-web.md");
 pub const DOCUMENTS_SPECIALIST: &str = include_str!("../prompts/specialist-documents.md");
 pub const NOTES_SPECIALIST: &str = include_str!("../prompts/specialist-notes.md");
 pub const SQL_SPECIALIST: &str = include_str!("../prompts/specialist-sql.md");
+pub const TOOLS_SPECIALIST: &str = include_str!("../prompts/specialist-tools.md");
 pub const OUTLINE: &str = include_str!("../prompts/outline.md");
 pub const SECTION: &str = include_str!("../prompts/section.md");
 pub const SUMMARY: &str = include_str!("../prompts/summary.md");

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::{Agent, Exchange, Run, schedule};
-use crate::event::{Purpose, RunStatus, Way};
+use crate::event::{Permission, Purpose, RunStatus, Way};
 use crate::model::{Message, Model, Reply, Request, Usage, estimate_request, estimate_tokens};
 use crate::plan::TaskId;
 use crate::run::{Admission, Charge, Hold, Log, Prices, RunState, Sink, Update};
@@ -71,6 +71,13 @@ impl StepContext {
 
     pub fn log(&self) -> &Log {
         self.run.log()
+    }
+
+    /// Whether the person has just allowed this very call. Their leave serves once.
+    pub fn take_grant(&self, permission: &Permission) -> bool {
+        let mut grants = self.run.0.grants.borrow_mut();
+        let place = grants.iter().position(|granted| granted == permission);
+        place.map(|place| grants.remove(place)).is_some()
     }
 
     pub fn now_ms(&self) -> u64 {

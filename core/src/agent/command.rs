@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{schedule, supervisor};
-use crate::event::{RunStatus, ThinkingKind, Waiting, Way};
+use crate::event::{self, RunStatus, ThinkingKind, Waiting, Way};
 use crate::plan::{End, Phase, Specialist, Status, Task, TaskId};
 use crate::run::{Log, Part, Progress, Role, RunState, Update};
+use crate::{Failure, FailureKind};
 
 /// An order to a run. Tasks and sections are named by the ids of their events.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +25,10 @@ pub enum Command {
     Answer(String),
     /// Starts the plan, as edited. Tasks that are left out are skipped.
     Approve(Vec<PlannedTask>),
+    /// Lets the call with this `call_id` be made, once.
+    Allow(String),
+    /// Refuses that call. The research goes on without it.
+    Refuse(String),
     /// Does without a task.
     Skip(String),
     /// Tries a task that failed or was cut short again, as a new task, and updates the report.
@@ -79,6 +84,11 @@ pub fn carry_out(log: &Log, command: Command) -> Option<()> {
             Command::Answer(_) => None,
             Command::Steer(text) => steer(state, text.trim()),
             Command::Approve(tasks) => approve(state, &tasks),
+            Command::Allow(id) => state
+                .permission()
+                .filter(|asked| asked.call_id == id)
+                .map(|_| vec![Update::Allowed]),
+            Command::Refuse(id) => refuse(state, &id),
             Command::Skip(id) => {
                 let endings = state.tree.endings(id.parse().ok()?, &End::Skipped);
                 (!endings.is_empty()).then(|| vec![Update::TasksEnded(endings)])
@@ -119,6 +129,13 @@ fn stop(state: &RunState) -> Vec<Update> {
     );
     updates.extend(schedule::finish(state, RunStatus::Cancelled, None));
     updates
+}
+
+fn refuse(state: &RunState, call_id: &str) -> Option<Vec<Update>> {
+    let asked = state.permission().filter(|asked| asked.call_id == call_id)?;
+    let (task, id) = state.open_calls().find(|&(_, id)| call_id == event::call_id(id))?;
+    let result = Failure::new(FailureKind::NotAllowed, "").at(&asked.tool).into();
+    Some(vec![Update::ToolReturned { id, task: Some(task), result }])
 }
 
 fn steer(state: &RunState, text: &str) -> Option<Vec<Update>> {

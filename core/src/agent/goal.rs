@@ -7,6 +7,7 @@ use crate::run::RunState;
 use crate::time;
 
 const LISTED_DOCUMENTS: usize = 30;
+const TOOLS_TOKENS: usize = 250;
 const TABLE_NAMES_TOKENS: usize = 150;
 
 /// What the person wants, in their own words first.
@@ -46,6 +47,9 @@ pub fn specialists(context: &StepContext, state: &RunState) -> Block {
                 "sql: queries the person's tables, draws charts of them and writes files. Tables: {}",
                 one_line(&shelves.table_names().join(", "), TABLE_NAMES_TOKENS)
             ),
+            Specialist::Tools => {
+                format!("tools: calls {}", one_line(&shelves.describe_tools(state), TOOLS_TOKENS))
+            }
         })
         .collect();
     lines.extend(

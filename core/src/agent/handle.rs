@@ -9,7 +9,7 @@ use futures::task::AtomicWaker;
 
 use super::{Agent, Command, command};
 use crate::Report;
-use crate::event::{Envelope, RunStatus};
+use crate::event::{Envelope, Permission, RunStatus, Waiting};
 use crate::ports::Clock;
 use crate::run::{Log, Record, RunState};
 
@@ -25,9 +25,13 @@ pub(super) struct Shared {
     pub waker: AtomicWaker,
     /// Kept out of the log, which they would swell many times over.
     pub exchanges: RefCell<BTreeMap<u32, Exchange>>,
+    /// The calls that the person has allowed and that are yet to be made. Kept out of the log, so
+    /// that an imported one can grant nothing.
+    pub grants: RefCell<Vec<Permission>>,
 }
 
 /// What one model call sent and received, as text in no provider's format. It holds no key.
+#[doc(hidden)]
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Exchange {
@@ -44,13 +48,19 @@ impl Run {
             driver: RefCell::default(),
             waker: AtomicWaker::new(),
             exchanges: RefCell::default(),
+            grants: RefCell::default(),
         }))
     }
 
     /// Carries out a command at once, and says whether it applied. Any work that it calls for
     /// happens when the run is [driven](Agent::drive).
     pub fn send(&self, command: Command) -> bool {
+        let grant = match (&command, self.waiting()) {
+            (Command::Allow(_), Some(Waiting::Permission(permission))) => Some(permission),
+            _ => None,
+        };
         let applied = command::carry_out(self.log(), command).is_some();
+        self.0.grants.borrow_mut().extend(grant.filter(|_| applied));
         self.log().seal();
         self.0.waker.wake();
         applied
@@ -69,12 +79,23 @@ impl Run {
         self.log().read(RunState::status)
     }
 
+    /// What the run needs from the person, if it is waiting.
+    pub fn waiting(&self) -> Option<Waiting> {
+        self.log().read(|state| state.waiting.clone())
+    }
+
+    /// The answer as Markdown. A report has numbered citations, its doubts and its list of sources.
+    pub fn answer(&self) -> String {
+        self.log().read(RunState::answer_text)
+    }
+
     /// The sections that have been checked so far. A quick answer has no report.
     pub fn report(&self) -> Option<Report> {
         self.log().read(RunState::report)
     }
 
     /// The model call with this id, as `model_call_start` gave it.
+    #[doc(hidden)]
     pub fn exchange(&self, id: u32) -> Option<Exchange> {
         self.0.exchanges.borrow().get(&id).cloned()
     }

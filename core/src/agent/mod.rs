@@ -8,6 +8,7 @@ mod author;
 mod call;
 mod command;
 mod driver;
+mod external;
 mod goal;
 mod handle;
 mod history;
@@ -24,13 +25,13 @@ pub use handle::{Exchange, Run};
 pub use route::COMMANDS;
 
 use self::call::Engine;
+use crate::Failure;
 use crate::model::{Model, connect, demo};
 use crate::plan::Specialist;
 use crate::ports::Ports;
 use crate::run::{Budget, Question, Record, RunState};
 use crate::settings::{Limits, ModelSettings, Protocol, Settings};
 use crate::tools::Shelves;
-use crate::{Failure, search};
 
 /// Answers questions with one set of settings.
 ///
@@ -83,8 +84,14 @@ impl Agent {
 
     /// Those who have something to work with for this question.
     fn specialists(&self, state: &RunState) -> Vec<Specialist> {
-        let all = [Specialist::Web, Specialist::Documents, Specialist::Notes, Specialist::Sql];
-        all.into_iter().filter(|&specialist| self.0.shelves.serves(specialist, state)).collect()
+        use Specialist::*;
+        let mut all = vec![Web, Documents, Notes, Sql, Tools];
+        all.retain(|&specialist| self.0.shelves.serves(specialist, state));
+        // A calculator alone is nothing to research with.
+        if all == [Tools] && !self.0.shelves.is_extended(state) {
+            all.clear();
+        }
+        all
     }
 }
 
@@ -99,7 +106,7 @@ pub fn with_models(
     let cheaper =
         settings.worker_model.as_ref().filter(|model| !is_demo && model.protocol != Protocol::Demo);
     let worker = cheaper.map_or_else(|| lead.clone(), |model| Engine::new(make(model), model));
-    let shelves = Shelves::new(search::Web::new(settings, &ports), &ports);
+    let shelves = Shelves::new(settings, &ports);
     Agent(Rc::new(Setup { lead, worker, is_demo, shelves, limits: settings.limits.clone(), ports }))
 }
 

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::call::{Caller, StepContext, StepResult};
 use super::inheritance::inherit;
-use super::{Agent, goal, schedule};
+use super::{Agent, external, goal, schedule};
 use crate::event::{Purpose, RunStatus, ThinkingKind, Waiting, Way};
 use crate::model::{
     Finish, Message, Reply, Request, ToolSpec, demo, estimate_request, estimate_tokens,
@@ -13,12 +13,11 @@ use crate::model::{
 };
 use crate::plan::{Phase, Specialist, Task, TaskId};
 use crate::prompt::one_line;
-use crate::report::export;
 use crate::run::{EarlierTurn, Log, Question, RunState, Sink, Update};
 use crate::{Failure, FailureKind, lenient, prompts, time};
 
 /// The commands that force a way.
-pub const COMMANDS: [&str; 5] = ["/quick", "/search", "/docs", "/sql", "/research"];
+pub const COMMANDS: [&str; 6] = ["/quick", "/search", "/docs", "/sql", "/tools", "/research"];
 
 const MAX_TRIES: usize = 3;
 const MAX_CONTINUATIONS: u32 = 3;
@@ -62,6 +61,7 @@ pub fn begin(
         "/search" => (Some(Way::Specialist), Some(Specialist::Web)),
         "/docs" => (Some(Way::Specialist), Some(Specialist::Documents)),
         "/sql" => (Some(Way::Specialist), Some(Specialist::Sql)),
+        "/tools" => (Some(Way::Specialist), Some(Specialist::Tools)),
         "/research" => (Some(Way::Research), None),
         _ => return Err(Failure::new(FailureKind::UnknownCommand, command)),
     };
@@ -70,8 +70,8 @@ pub fn begin(
     }
     question.text = text.to_owned();
     let inherited = earlier.map(|log| log.read(|state| inherit(state, &question.sources)));
-    // The demo keeps off the network unless it is told to search.
-    if agent.0.is_demo && specialist != Some(Specialist::Web) {
+    // The demo keeps off the network unless it is told otherwise.
+    if agent.0.is_demo && !matches!(specialist, Some(Specialist::Web | Specialist::Tools)) {
         question.sources.services = Some(Vec::new());
     }
     let turns = earlier.map(|log| log.read(turns_so_far)).unwrap_or_default();
@@ -93,7 +93,7 @@ pub fn begin(
         {
             log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
         }
-        (_, Some(specialist)) if available.contains(&specialist) => {
+        (_, Some(specialist)) if log.read(|state| agent.0.shelves.serves(specialist, state)) => {
             log.decide(|state| delegate(state, vec![(specialist, state.question.text.clone())]));
         }
         (_, Some(Specialist::Documents)) => return Err(Failure::new(FailureKind::NoDocuments, "")),
@@ -112,6 +112,7 @@ pub async fn route(context: &StepContext) -> StepResult {
     let is_forced = log.read(|state| state.forced.is_some());
     let caller =
         Caller { purpose: Purpose::Route, task: None, sink: (!is_forced).then_some(Sink::Answer) };
+    external::glance(context).await;
     let mut mistake = String::new();
     for _ in 0..MAX_TRIES {
         let build = |state: &RunState, tokens| routing_request(context, state, &mistake, tokens);
@@ -164,9 +165,7 @@ fn split_command(text: &str) -> (&str, &str) {
 }
 
 fn turns_so_far(state: &RunState) -> Vec<EarlierTurn> {
-    let answer =
-        state.report().map_or_else(|| state.answer.clone(), |report| export::plain(&report));
-    let answer = truncate_to_tokens(&answer, EARLIER_ANSWER_TOKENS);
+    let answer = truncate_to_tokens(&state.answer_text(), EARLIER_ANSWER_TOKENS);
     let kept =
         state.earlier.iter().skip((state.earlier.len() + 1).saturating_sub(MAX_EARLIER_TURNS));
     kept.cloned().chain([EarlierTurn { question: state.question.text.clone(), answer }]).collect()

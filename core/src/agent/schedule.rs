@@ -24,7 +24,8 @@ pub enum Step {
 
 /// The steps that should be in flight. A step stays due until it commits its result.
 pub fn due(state: &RunState, limits: &Limits) -> BTreeSet<Step> {
-    if state.status().is_final() || state.waiting.is_some() {
+    // While the person weighs one call, those in flight finish, as in a pause.
+    if state.status().is_final() || (state.waiting.is_some() && state.permission().is_none()) {
         return BTreeSet::new();
     }
     match state.way {

@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use super::call::{Caller, StepContext, StepResult};
-use super::{goal, history};
+use super::{external, goal, history};
 use crate::event::Purpose;
-use crate::model::{Finish, Message, Reply, Request, ToolCall, parse_arguments};
+use crate::model::{Finish, Message, Reply, Request, ToolCall, ToolSpec, parse_arguments};
 use crate::plan::{End, Specialist, Task, TaskId, result_lines};
 use crate::prompt::{Block, one_line, render_all};
 use crate::run::{Change, Log, RunState, ToolResult, Update, Worker};
 use crate::settings::SearchService;
-use crate::tools::{Findings, Tool, Workbench};
+use crate::tools::{External, Findings, Tool, Workbench};
 use crate::{Failure, FailureKind, prompts};
 
 /// Useless turns that fail a task.
@@ -23,10 +23,52 @@ const EXTRA_SQL_TURNS: u32 = 2;
 /// Providers do not say beforehand what their own search will read.
 const PROVIDER_SEARCH_TOKENS: usize = 4_000;
 
+/// What a sub-agent may call in one turn.
+#[derive(Default)]
+struct Offer {
+    own: Vec<Tool>,
+    external: Vec<External>,
+}
+
+impl Offer {
+    fn specs(&self) -> Vec<ToolSpec> {
+        let external = self.external.iter().map(|tool| tool.spec.clone());
+        external.chain(self.own.iter().map(|tool| tool.spec())).collect()
+    }
+
+    fn own(&self, call: &ToolCall) -> Option<Tool> {
+        Tool::named(&call.name).filter(|tool| self.own.contains(tool))
+    }
+
+    fn external(&self, call: &ToolCall) -> Option<&External> {
+        self.external.iter().find(|tool| tool.spec.name == call.name)
+    }
+
+    /// Whether `call` can be made. The error is for the model.
+    fn check(&self, call: &ToolCall) -> Result<(), String> {
+        match (self.own(call), self.external(call)) {
+            (Some(Tool::Finish), _) => Ok(()),
+            (Some(tool), _) => tool.check(&call.arguments),
+            (None, Some(tool)) => tool.arguments(&call.arguments).map(drop),
+            (None, None) => {
+                let names: Vec<_> = self.specs().into_iter().map(|spec| spec.name).collect();
+                Err(format!("That tool is not available. Use {}.", names.join(", ")))
+            }
+        }
+    }
+}
+
 /// Asks the task's sub-agent for its next move.
 pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
     let log = context.log();
-    let mut offered = Vec::new();
+    if log
+        .read(|state| state.tree.task(id).is_some_and(|task| task.specialist == Specialist::Tools))
+        && let Err(failure) = external::prepare(context).await?
+    {
+        give_up(log, id, failure);
+        return Ok(());
+    }
+    let mut offered = Offer::default();
     let mut summary = None;
     let build = |state: &RunState, tokens| {
         let (Some(task), Some(worker)) = (state.tree.task(id), state.workers.get(&id)) else {
@@ -36,19 +78,19 @@ pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
             || context.agent.budget(state).calls_left(Purpose::Research) as usize
                 <= state.workers.len();
         offered = if must_finish && !worker.calls.is_empty() {
-            vec![Tool::Finish]
+            Offer { own: vec![Tool::Finish], external: Vec::new() }
         } else {
-            tools_of(context, state, task)
+            tools_of(context, state, task, tokens / 4)
         };
         let request = Request {
             system: format!("{}\n{}", prompts::RESEARCHER, prompt_of(task.specialist)),
             messages: vec![Message::user(assignment(context, state, task, tokens / 4))],
-            tools: offered.iter().map(|tool| tool.spec()).collect(),
+            tools: offered.specs(),
             expects_call: true,
             ..Request::default()
         };
         summary = history::summarise(&request, worker, &state.raw_notes, tokens);
-        let notice = (offered == [Tool::Finish]).then_some(prompts::FINISH_NOW);
+        let notice = (offered.own == [Tool::Finish]).then_some(prompts::FINISH_NOW);
         history::attach(request, summary.as_ref().unwrap_or(&worker.messages), notice, tokens)
     };
     let result = context
@@ -68,28 +110,28 @@ pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
 pub async fn use_tool(context: &StepContext, task: TaskId, id: u32) -> StepResult {
     let log = context.log();
     let shelves = &context.agent.0.shelves;
-    let Some((call, tool, mut services, tokens)) = log.read(|state| {
+    let Some((call, tokens)) = log.read(|state| {
         let (_, call) = state.workers.get(&task)?.waiting_calls().find(|&(open, _)| open == id)?;
         let tokens = (context.prompt_tokens(state, Purpose::Research) / 6).clamp(450, 4_000);
-        let tool = Tool::named(&call.name)?;
-        Some((call.clone(), tool, shelves.services(tool, state), tokens))
+        Some((call.clone(), tokens))
     }) else {
-        log.commit(Update::ToolReturned {
-            id,
-            task: Some(task),
-            result: ToolResult::mistake("There is no such tool."),
-        });
         return Ok(());
     };
+    let mut bench = Workbench { log, shelves, pages: &context.pages, services: Vec::new(), tokens };
+    let Some(tool) = Tool::named(&call.name) else {
+        let result = external::call(context, &bench, id, &call).await?;
+        log.commit(Update::ToolReturned { id, task: Some(task), result });
+        return Ok(());
+    };
+    bench.services = log.read(|state| shelves.services(tool, state));
 
     // The provider's own search is a model call, and counts against the limits like any other.
     let mut hold = None;
-    if tool == Tool::SearchWeb && services.contains(&SearchService::Provider) {
+    if tool == Tool::SearchWeb && bench.services.contains(&SearchService::Provider) {
         let caller = Caller { purpose: Purpose::Research, task: Some(task), sink: None };
         hold = context.open_call(caller, 1, PROVIDER_SEARCH_TOKENS).await?.ok();
-        services.retain(|&service| hold.is_some() || service != SearchService::Provider);
+        bench.services.retain(|&service| hold.is_some() || service != SearchService::Provider);
     }
-    let bench = Workbench { log, shelves, pages: &context.pages, services, tokens };
     let result = bench.run(tool, &call.arguments).await;
     if let Some(hold) = hold {
         context.close_call(hold.unanswered(), None);
@@ -114,6 +156,7 @@ fn prompt_of(specialist: Specialist) -> &'static str {
         Specialist::Documents => prompts::DOCUMENTS_SPECIALIST,
         Specialist::Notes => prompts::NOTES_SPECIALIST,
         Specialist::Sql => prompts::SQL_SPECIALIST,
+        Specialist::Tools => prompts::TOOLS_SPECIALIST,
     }
 }
 
@@ -121,18 +164,25 @@ fn turns_of(state: &RunState, task: &Task) -> u32 {
     state.room().tool_turns + if task.specialist == Specialist::Sql { EXTRA_SQL_TURNS } else { 0 }
 }
 
-fn tools_of(context: &StepContext, state: &RunState, task: &Task) -> Vec<Tool> {
+fn tools_of(context: &StepContext, state: &RunState, task: &Task, tokens: usize) -> Offer {
+    let shelves = &context.agent.0.shelves;
     let searches: &[Tool] = match task.specialist {
-        Specialist::Web => &[Tool::SearchWeb, Tool::SearchPapers, Tool::SearchNotes],
-        Specialist::Documents => &[Tool::SearchDocuments, Tool::SearchNotes],
-        Specialist::Notes => &[Tool::SearchNotes],
+        Specialist::Web => {
+            &[Tool::SearchWeb, Tool::SearchPapers, Tool::SearchNotes, Tool::Calculate]
+        }
+        Specialist::Documents => &[Tool::SearchDocuments, Tool::SearchNotes, Tool::Calculate],
+        Specialist::Notes | Specialist::Tools => &[Tool::SearchNotes, Tool::Calculate],
         Specialist::Sql => {
             &[Tool::ListTables, Tool::Schema, Tool::Query, Tool::Chart, Tool::WriteFile]
         }
     };
-    let searches =
-        searches.iter().copied().filter(|&tool| context.agent.0.shelves.offers(tool, state));
-    searches.chain([Tool::Read, Tool::Think, Tool::Finish]).collect()
+    let searches = searches.iter().copied().filter(|&tool| shelves.offers(tool, state));
+    // Those who search the open web hold no tool that a page could talk them into using.
+    let external = match task.specialist {
+        Specialist::Tools => External::closest(shelves.external(state), &task.description, tokens),
+        _ => Vec::new(),
+    };
+    Offer { own: searches.chain([Tool::Read, Tool::Think, Tool::Finish]).collect(), external }
 }
 
 /// All that a sub-agent is told of the run: the goal, its task, and what the task depends on.
@@ -147,7 +197,7 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
     let (files, tables) = match task.specialist {
         Specialist::Documents => (context.agent.0.shelves.titles(), Vec::new()),
         Specialist::Sql => (Vec::new(), context.agent.0.shelves.table_names()),
-        Specialist::Web | Specialist::Notes => Default::default(),
+        Specialist::Web | Specialist::Notes | Specialist::Tools => Default::default(),
     };
     let blocks = [
         goal::goal(context, state),
@@ -162,7 +212,7 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
     render_all(&blocks, tokens)
 }
 
-fn follow(log: &Log, task: TaskId, reply: Reply, offered: &[Tool]) {
+fn follow(log: &Log, task: TaskId, reply: Reply, offered: &Offer) {
     let Reply { text, calls, echo, finish, .. } = reply;
     let Some(worker) = log.read(|state| state.workers.get(&task).cloned()) else { return };
     // A model that writes its findings as prose has still found them.
@@ -235,20 +285,16 @@ fn vet(
     worker: &Worker,
     calls: &[ToolCall],
     index: usize,
-    offered: &[Tool],
+    offered: &Offer,
 ) -> Result<Option<Findings>, String> {
     let Some((call, before)) = calls.get(..=index).and_then(<[_]>::split_last) else {
         return Ok(None);
     };
-    let Some(tool) = Tool::named(&call.name).filter(|tool| offered.contains(tool)) else {
-        let names: Vec<_> = offered.iter().map(|tool| tool.name()).collect();
-        return Err(format!("That tool is not available. Use {}.", names.join(", ")));
-    };
+    offered.check(call)?;
     if index >= MAX_CALLS_A_TURN {
         return Err(format!("Make at most {MAX_CALLS_A_TURN} calls in a turn."));
     }
-    if tool != Tool::Finish {
-        tool.check(&call.arguments)?;
+    if offered.own(call) != Some(Tool::Finish) {
         let arguments = |call: &ToolCall| parse_arguments::<Value>(&call.arguments).ok();
         let is_same =
             |other: &&ToolCall| other.name == call.name && arguments(other) == arguments(call);
@@ -262,13 +308,15 @@ fn vet(
         };
     }
     let is_work = |other: &ToolCall| {
-        Tool::named(&other.name).is_some_and(|tool| offered.contains(&tool) && tool.runs())
+        offered.own(other).is_some_and(Tool::runs) || offered.external(other).is_some()
     };
     if calls.iter().any(is_work) {
         return Err("Call this alone, after you have read the results.".to_owned());
     }
     let findings = Findings::from_call(&call.arguments, task, state)?;
     if findings.notes.is_empty()
+        && worker.shown.is_empty()
+        && worker.failure.is_none()
         && !worker.calls.iter().any(|call| Tool::named(&call.name).is_some_and(Tool::fetches))
     {
         return Err("Search first: only passages that you were shown count as evidence.".to_owned());

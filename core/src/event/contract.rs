@@ -268,6 +268,27 @@ pub enum Waiting {
     Answer(String),
     /// Approval of the task list.
     Approval,
+    /// Leave to make this call: [`Allow`](crate::Command::Allow) or
+    /// [`Refuse`](crate::Command::Refuse).
+    Permission(Permission),
+}
+
+/// A tool call that is not made until the person allows it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Permission {
+    /// The `id` of its events.
+    pub call_id: String,
+    /// The tool, as its program or server names it.
+    pub tool: String,
+    /// The name of its MCP server, if it has one.
+    pub server: Option<String>,
+    /// That server's address.
+    pub address: Option<String>,
+    /// All that the tool would be sent.
+    pub arguments: Value,
+    /// Whether an earlier call to this tool broke off, and may have taken effect.
+    pub interrupted: bool,
 }
 
 /// A section, as the outline announces it.

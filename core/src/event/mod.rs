@@ -6,3 +6,8 @@ pub(crate) mod sse;
 pub(crate) mod view;
 
 pub use contract::*;
+
+/// What events call a run's `number`th tool call.
+pub(crate) fn call_id(number: u32) -> String {
+    format!("c{number}")
+}

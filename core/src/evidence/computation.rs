@@ -36,6 +36,7 @@ pub struct Rows {
 /// The header and the line under it.
 const HEADER_LINES: usize = 2;
 
+#[doc(hidden)]
 impl Document {
     /// The result of calling `tool` with `input`, as a source that can be cited.
     pub fn computed(title: &str, text: &str, tool: &str, input: &str) -> Self {
@@ -66,6 +67,7 @@ impl Document {
     }
 }
 
+#[doc(hidden)]
 impl Rows {
     /// All the rows of a query that read `tables`.
     pub fn new(

@@ -16,6 +16,7 @@ const MIN_BYTES: usize = 400;
 
 impl Source {
     /// Cuts `document` into passages. The same one always gives the same ones.
+    #[doc(hidden)]
     pub fn new(id: SourceId, document: Rc<Document>) -> Self {
         Self { id, passages: passages(&document), document }
     }
@@ -27,6 +28,7 @@ impl Source {
     }
 
     /// The passage that holds this byte of the text, or else the first one after it.
+    #[doc(hidden)]
     pub fn passage_at(&self, offset: usize) -> Option<PassageId> {
         self.passage_ids().nth(self.passages.partition_point(|passage| passage.span.end <= offset))
     }

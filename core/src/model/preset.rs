@@ -154,6 +154,7 @@ impl Preset {
     }
 }
 
+#[doc(hidden)]
 impl ModelSettings {
     /// The address in use, with no closing slash: the protocol's maker's where none is set.
     pub fn address(&self) -> &str {

@@ -50,6 +50,8 @@ pub enum Specialist {
     Notes,
     /// Queries the person's tables.
     Sql,
+    /// Calls a program's tools and those of MCP servers.
+    Tools,
 }
 
 /// How far a task is. Code owns this; a model can only ask for a start or a skip.
@@ -162,6 +164,7 @@ impl Specialist {
             Self::Documents => "documents",
             Self::Notes => "notes",
             Self::Sql => "sql",
+            Self::Tools => "tools",
         }
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::{Progress, Role, RunState, Update};
 use crate::event::{
     Ending, Envelope, Event, Heading, Outcome, RunStatus, ThinkingKind, Todo, TodoStatus, Waiting,
-    Way,
+    Way, call_id,
 };
 use crate::model::parse_arguments;
 use crate::plan::{End, Status, Task, TaskId};
@@ -116,7 +116,7 @@ impl Feed {
             Update::ToolCalled { id, task, call } => {
                 self.open_calls.insert(*id, (*task, call.name.clone()));
                 self.emit(Event::ToolCallStart {
-                    id: format!("c{id}"),
+                    id: call_id(*id),
                     task_id: task.map(|task| task.to_string()),
                     name: call.name.clone(),
                     args: parse_arguments(&call.arguments)
@@ -177,6 +177,8 @@ impl Feed {
             | Update::Routed { .. }
             | Update::Waiting(_)
             | Update::Approved
+            | Update::Allowed
+            | Update::ToolSent { .. }
             | Update::Supervised { .. }
             | Update::PhaseChanged { .. }
             | Update::TasksQueued { .. }
@@ -276,7 +278,7 @@ impl Feed {
     fn call_ended(&mut self, id: u32, output: String, outcome: Option<Outcome>, at_ms: u64) {
         let Some((task, name)) = self.open_calls.remove(&id) else { return };
         self.emit(Event::ToolCallResult {
-            id: format!("c{id}"),
+            id: call_id(id),
             task_id: task.map(|task| task.to_string()),
             name,
             status: ending(outcome.is_none()),

@@ -9,8 +9,8 @@ use crate::settings::SearchService;
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Question {
-    /// The person's words. `/quick`, `/search`, `/docs`, `/sql` or `/research` in front forces a
-    /// way.
+    /// The person's words. `/quick`, `/search`, `/docs`, `/sql`, `/tools` or `/research` in front
+    /// forces a way.
     pub text: String,
     /// How much work it deserves.
     pub effort: Effort,
@@ -49,7 +49,7 @@ pub struct SourceChoice {
     /// Whether the person's documents and tables may be used.
     pub documents: bool,
     /// Which of the services in the settings may be used; `None` for all. With an empty list no
-    /// search or read request is made at all.
+    /// search, read or MCP request is made at all.
     pub services: Option<Vec<SearchService>>,
     /// If there are any, web pages come only from these domains.
     pub include_domains: Vec<String>,

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::budget::Ledger;
 use super::question::Room;
 use super::{Change, Manuscript, Question, Update, Worker};
-use crate::event::{RunStatus, Waiting, Way};
+use crate::event::{Permission, RunStatus, Waiting, Way, call_id};
 use crate::evidence::Evidence;
 use crate::plan::{TaskId, Tree};
+use crate::report::export;
 use crate::{Failure, Language, PassageId, Report};
 
 /// All that is known of one question. A step needs nothing else to go on.
@@ -32,6 +33,8 @@ pub struct RunState {
     /// The contexts of the atomic tasks that are running.
     pub workers: BTreeMap<TaskId, Worker>,
     pub tool_calls: u32,
+    /// The calls that were sent and may or may not have taken effect, with their tools' names.
+    unsettled: BTreeMap<u32, String>,
     pub notes: Vec<Note>,
     pub raw_notes: Evidence,
     /// How many of the sources came from earlier questions.
@@ -114,6 +117,32 @@ impl RunState {
         })
     }
 
+    /// The report, or else the quick answer, as Markdown.
+    pub fn answer_text(&self) -> String {
+        self.report().map_or_else(|| self.answer.clone(), |report| export::plain(&report))
+    }
+
+    /// The call that the run is waiting for leave to make.
+    pub fn permission(&self) -> Option<&Permission> {
+        match &self.waiting {
+            Some(Waiting::Permission(permission)) => Some(permission),
+            _ => None,
+        }
+    }
+
+    /// The sub-agents' calls that have not returned.
+    pub fn open_calls(&self) -> impl Iterator<Item = (TaskId, u32)> {
+        let workers = self.workers.iter();
+        workers.flat_map(|(&task, worker)| worker.waiting_calls().map(move |(id, _)| (task, id)))
+    }
+
+    /// Whether call `id` to tool `name` could repeat one whose outcome is unknown: it was sent
+    /// before, or another call to that tool has ended with no answer.
+    pub fn was_interrupted(&self, id: u32, name: &str) -> bool {
+        let mut unsettled = self.unsettled.iter();
+        unsettled.any(|(&sent, tool)| tool == name && (sent == id || !self.is_open(sent)))
+    }
+
     /// The reducer. It is total: an update about something unknown changes nothing.
     pub(super) fn apply(&mut self, update: &Update, at_ms: u64) {
         self.ledger
@@ -166,6 +195,7 @@ impl RunState {
                     self.tree.finish(*id, end.clone());
                     self.workers.remove(id);
                 }
+                self.withdraw_idle_request();
             }
 
             Update::Messages { task, change } => {
@@ -179,8 +209,20 @@ impl RunState {
                 self.tool_calls = *id;
                 self.with_worker(*task, |worker| worker.call(*id, call));
             }
+            Update::Allowed => self.waiting = None,
+            Update::ToolSent { id, name } => {
+                // The person has been told of the earlier ones, and let this go ahead.
+                let mut unsettled = std::mem::take(&mut self.unsettled);
+                unsettled.retain(|&sent, tool| tool != name || self.is_open(sent));
+                unsettled.insert(*id, name.clone());
+                self.unsettled = unsettled;
+            }
             Update::ToolReturned { id, task, result } => {
                 self.with_worker(*task, |worker| worker.answer(*id, result));
+                if result.is_tools_own() {
+                    self.unsettled.remove(id);
+                }
+                self.withdraw_idle_request();
             }
             Update::Setback(failure) => {
                 self.setbacks
@@ -226,6 +268,19 @@ impl RunState {
             Update::Finished { status, .. } => {
                 (self.ended, self.paused, self.waiting) = (Some(*status), false, None);
             }
+        }
+    }
+
+    fn is_open(&self, id: u32) -> bool {
+        self.open_calls().any(|(_, open)| open == id)
+    }
+
+    /// A call that was refused, or whose task has ended, needs no leave.
+    fn withdraw_idle_request(&mut self) {
+        let is_idle =
+            |asked: &Permission| self.open_calls().all(|(_, id)| call_id(id) != asked.call_id);
+        if self.permission().is_some_and(is_idle) {
+            self.waiting = None;
         }
     }
 

@@ -97,6 +97,13 @@ pub enum Update {
         task: Option<TaskId>,
         call: ToolCall,
     },
+    /// The person allowed the call that the run was waiting on.
+    Allowed,
+    /// A call is about to go to a tool that may change the world.
+    ToolSent {
+        id: u32,
+        name: String,
+    },
     ToolReturned {
         id: u32,
         task: Option<TaskId>,

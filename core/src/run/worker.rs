@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::model::{Message, ToolCall};
-use crate::{Failure, PassageId};
+use crate::{Failure, FailureKind, PassageId};
 
 /// All that one atomic task has said and seen. No other task's prompt is built from it.
 #[derive(Debug, Clone, Default)]
@@ -43,6 +43,14 @@ impl ToolResult {
     /// An error that the model can mend.
     pub fn mistake(output: impl Into<String>) -> Self {
         Self { failed: true, ..Self::text(output) }
+    }
+
+    /// Whether the tool itself answered or refused, so that the call's outcome is known.
+    pub(super) fn is_tools_own(&self) -> bool {
+        use FailureKind::*;
+        self.failure.as_ref().map_or(!self.failed, |failure| {
+            matches!(failure.kind, ToolFailed | Rejected | BadKey | Quota | RateLimited)
+        })
     }
 }
 

@@ -164,11 +164,7 @@ impl Client {
         if parse_http(&request.url).is_none() {
             return Err(Failure::new(FailureKind::Unreachable, "the address is not http(s)"));
         }
-        if !self.key.reveal().bytes().all(|byte| byte.is_ascii_graphic()) {
-            let detail = "the key holds a space or a character that is not ASCII";
-            return Err(Failure::new(FailureKind::BadKey, detail));
-        }
-        Ok(())
+        check_key(&self.key)
     }
 
     async fn wait_for_turn(&self) -> Result<(), Failure> {
@@ -222,6 +218,15 @@ impl Client {
         }
         Ok(())
     }
+}
+
+/// Whether `key` can go into a header.
+pub(crate) fn check_key(key: &Key) -> Result<(), Failure> {
+    if !key.reveal().bytes().all(|byte| byte.is_ascii_graphic()) {
+        let detail = "the key holds a space or a character that is not ASCII";
+        return Err(Failure::new(FailureKind::BadKey, detail));
+    }
+    Ok(())
 }
 
 async fn error_text(mut body: HttpBody) -> String {

@@ -10,13 +10,14 @@ mod watchdog;
 
 pub use address::is_public;
 pub(crate) use address::{host_name, parse_http, with_query};
-pub(crate) use client::{Client, Policy, Progress};
+pub(crate) use client::{Client, Policy, Progress, check_key};
 pub use json::Json;
 pub(crate) use limiter::{Limiters, Rate};
 pub use refusal::classify;
+pub(crate) use refusal::scrub;
 pub use retry::retry_delay_ms;
 pub(crate) use retry::retrying;
-pub(crate) use watchdog::Patience;
+pub(crate) use watchdog::{Patience, within};
 
 use serde_json::Value;
 

@@ -126,7 +126,7 @@ fn seconds_to_ms(seconds: &str) -> Option<u64> {
 }
 
 /// One short line with no trace of `key`, which services echo whole, cut short or half masked.
-pub(super) fn scrub(detail: &str, key: &Key) -> String {
+pub(crate) fn scrub(detail: &str, key: &Key) -> String {
     /// A word that shares a run this long with the key is hidden.
     const RUN: usize = 8;
     let key = key.reveal();

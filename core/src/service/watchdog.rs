@@ -1,8 +1,12 @@
 //! Noticing that a reply has stalled.
 
 use std::cell::Cell;
+use std::pin::pin;
+
+use futures::future::{Either, select};
 
 use crate::ports::Clock;
+use crate::{Failure, FailureKind};
 
 /// Silence is counted in ticks: a timer for each piece of a stream would be costly, and a
 /// difference of times would take a laptop's sleep for a stall.
@@ -44,6 +48,20 @@ impl Watchdog {
             if self.silent_ms.get() > limit_ms {
                 return limit_ms;
             }
+        }
+    }
+}
+
+/// Gives up on `work` after `ms`, however busy it is.
+pub(crate) async fn within<T>(
+    clock: &dyn Clock,
+    ms: u64,
+    work: impl Future<Output = Result<T, Failure>>,
+) -> Result<T, Failure> {
+    match select(pin!(work), clock.sleep(ms)).await {
+        Either::Left((result, _)) => result,
+        Either::Right(_) => {
+            Err(Failure::new(FailureKind::Interrupted, format!("no result in {} s", ms / 1000)))
         }
     }
 }

@@ -38,6 +38,7 @@ enum Problem {
 
 impl Settings {
     /// A larger file is not a settings file.
+    #[doc(hidden)]
     pub const MAX_FILE_BYTES: usize = 1 << 20;
 
     /// Reads and checks a settings file. Unknown fields are ignored.
@@ -50,7 +51,7 @@ impl Settings {
             Problem::NotJson { line: error.line(), column: error.column() }.at("")
         })?;
         // Any other JSON object would pass as all defaults, and wipe what the person has set.
-        let known = ["model", "workerModel", "search", "reader", "limits"];
+        let known = ["model", "workerModel", "search", "reader", "mcp", "limits"];
         let is_ours = |fields: &serde_json::Map<_, _>| {
             fields.is_empty() || known.iter().any(|name| fields.contains_key(*name))
         };
@@ -87,6 +88,13 @@ impl Settings {
             }
         }
         self.reader.iter().try_for_each(|reader| check_address(reader.address(), "reader"))?;
+        for (place, server) in self.mcp.iter().enumerate() {
+            let (path, name) = (format!("mcp[{place}]"), server.name.trim());
+            require(!name.is_empty(), Problem::Missing, &path, "name")?;
+            let is_new = self.mcp.iter().take(place).all(|earlier| earlier.name.trim() != name);
+            require(is_new, Problem::Repeated, &path, "name")?;
+            check_address(server.address(), &path)?;
+        }
 
         let limits = &self.limits;
         let amounts = [
@@ -177,6 +185,7 @@ impl SettingsError {
     }
 
     /// The same, with the field under another name, such as its label in a form.
+    #[doc(hidden)]
     pub fn describe_as(&self, field: &str, language: Language) -> String {
         let (english, chinese) = match &self.problem {
             Problem::TooLarge => {

@@ -17,6 +17,7 @@ pub struct Change {
     pub after: String,
 }
 
+#[doc(hidden)]
 impl Settings {
     /// Whether any key is set.
     pub fn has_keys(&self) -> bool {
@@ -86,7 +87,8 @@ impl Settings {
         });
         let reader = self.reader.iter_mut();
         let reader = reader.map(|reader| (label("reader", reader.address()), &mut reader.api_key));
-        models.chain(searches).chain(reader).collect()
+        let mcp = self.mcp.iter_mut().map(|mcp| (label("mcp", mcp.address()), &mut mcp.api_key));
+        models.chain(searches).chain(reader).chain(mcp).collect()
     }
 
     /// Every value by its place. Addresses are the ones in use, so that none changes unseen.
@@ -100,6 +102,7 @@ impl Settings {
             groups.push((name, json!(search), search.address()));
         }
         groups.extend(self.reader.iter().map(|r| ("reader".to_owned(), json!(r), r.address())));
+        groups.extend(self.mcp.iter().map(|m| (format!("mcp.{}", m.name), json!(m), m.address())));
         groups.push(("limits".to_owned(), json!(self.limits), ""));
 
         let mut fields = Vec::new();
@@ -110,6 +113,7 @@ impl Settings {
                     // The address already shows that a service is there.
                     ("service", _) if !address.is_empty() => continue,
                     (_, Value::Null) => continue,
+                    (_, Value::Array(items)) if items.is_empty() => continue,
                     (_, Value::String(text)) => text.trim().to_owned(),
                     (_, number) => number.to_string(),
                 };

@@ -11,6 +11,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 pub use file::SettingsError;
+#[doc(hidden)]
 pub use import::Change;
 
 /// Everything that the person can set about the agent.
@@ -26,6 +27,8 @@ pub struct Settings {
     pub search: Vec<SearchSettings>,
     /// The service that fetches pages which a search gave no text for.
     pub reader: Option<ReaderSettings>,
+    /// The MCP servers whose tools may be used.
+    pub mcp: Vec<McpSettings>,
     /// What one run may spend.
     pub limits: Limits,
 }
@@ -40,6 +43,7 @@ impl Default for Settings {
             worker_model: None,
             search: KEYLESS.map(SearchSettings::new).into(),
             reader: Some(ReaderSettings::default()),
+            mcp: Vec::new(),
             limits: Limits::default(),
         }
     }
@@ -158,6 +162,29 @@ pub enum ReaderService {
     /// Jina's reader.
     #[default]
     Jina,
+}
+
+/// An MCP server that speaks Streamable HTTP.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct McpSettings {
+    /// What the person and the model know it as. No two servers share one.
+    pub name: String,
+    /// Its endpoint, such as `http://localhost:3000/mcp`.
+    #[serde(alias = "baseURL", alias = "base_url", alias = "url")]
+    pub base_url: String,
+    /// The bearer token for that address.
+    pub api_key: Key,
+    /// The tools, by the server's names for them, that may be called without asking.
+    pub allow: Vec<String>,
+}
+
+impl McpSettings {
+    /// A closing slash stays: servers tell `/mcp` from `/mcp/`, and no redirect is followed.
+    pub(crate) fn address(&self) -> &str {
+        self.base_url.trim()
+    }
 }
 
 /// What one run may spend. `None` is no limit.

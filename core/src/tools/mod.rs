@@ -4,7 +4,9 @@
 
 mod addresses;
 mod chart;
+mod computed;
 pub mod excerpt;
+mod external;
 mod files;
 mod findings;
 mod notes;
@@ -18,6 +20,7 @@ mod sql;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use external::External;
 pub use findings::Findings;
 pub use notes::search_notes_for_supervisor;
 pub use pages::PageCache;
@@ -40,6 +43,7 @@ pub enum Tool {
     Query,
     Chart,
     WriteFile,
+    Calculate,
     Think,
     /// Hands in a sub-agent's findings.
     Finish,
@@ -52,7 +56,7 @@ struct Think {
 }
 
 impl Tool {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::SearchWeb,
         Self::SearchPapers,
         Self::SearchDocuments,
@@ -63,6 +67,7 @@ impl Tool {
         Self::Query,
         Self::Chart,
         Self::WriteFile,
+        Self::Calculate,
         Self::Think,
         Self::Finish,
     ];
@@ -83,6 +88,7 @@ impl Tool {
             Self::Query => "sql_db_query",
             Self::Chart => "draw_chart",
             Self::WriteFile => "write_file",
+            Self::Calculate => "calculate",
             Self::Think => "think_tool",
             Self::Finish => "compressed_research",
         }
@@ -139,6 +145,10 @@ impl Tool {
             Self::WriteFile => {
                 ToolSpec::of::<files::WriteFile>(name, "Offer a file with the answer.")
             }
+            Self::Calculate => ToolSpec::of::<computed::Calculate>(
+                name,
+                "Do arithmetic on numbers from your sources or the question, with no network. Cite the result and its inputs.",
+            ),
             Self::Think => {
                 ToolSpec::of::<Think>(name, "Reflect: what is known, what is missing, what next.")
             }
@@ -163,6 +173,7 @@ impl Tool {
             Self::Query => parse_arguments::<sql::Query>(arguments).map(drop),
             Self::Chart => parse_arguments::<chart::DrawChart>(arguments).map(drop),
             Self::WriteFile => parse_arguments::<files::WriteFile>(arguments).map(drop),
+            Self::Calculate => parse_arguments::<computed::Calculate>(arguments).map(drop),
             Self::Think => parse_arguments::<Think>(arguments).map(drop),
             Self::Finish => parse_arguments::<findings::Compressed>(arguments).map(drop),
         }
@@ -211,6 +222,7 @@ impl Workbench<'_> {
             Tool::Query => sql::query(self, parse_arguments(arguments)?).await,
             Tool::Chart => chart::draw(self, &parse_arguments(arguments)?)?,
             Tool::WriteFile => files::write(self, parse_arguments(arguments)?)?,
+            Tool::Calculate => computed::calculate(self, parse_arguments(arguments)?).await,
             Tool::Think | Tool::Finish => ToolResult::text("Noted."),
         })
     }

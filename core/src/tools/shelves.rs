@@ -1,23 +1,60 @@
 //! The places where evidence can be looked for, and which of them a question may use.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::Tool;
+use super::{External, Tool};
+use crate::mcp::Server;
 use crate::plan::Specialist;
-use crate::ports::{Database, Library, Ports, Table};
+use crate::ports::{Calculator, Database, Library, Ports, Table};
+use crate::prompt::one_line;
 use crate::run::RunState;
 use crate::search::{Shelf, Web, shelf};
-use crate::settings::SearchService;
+use crate::settings::{SearchService, Settings};
+
+const DESCRIBED_TOOL_TOKENS: usize = 20;
 
 pub struct Shelves {
     pub(super) web: Rc<Web>,
     pub(super) library: Option<Rc<dyn Library>>,
     pub(super) database: Option<Rc<dyn Database>>,
+    pub(super) calculator: Option<Rc<dyn Calculator>>,
+    custom: Vec<External>,
+    servers: Vec<Rc<Server>>,
 }
 
 impl Shelves {
-    pub fn new(web: Web, ports: &Ports) -> Self {
-        Self { web: Rc::new(web), library: ports.library.clone(), database: ports.database.clone() }
+    pub fn new(settings: &Settings, ports: &Ports) -> Self {
+        Self {
+            web: Rc::new(Web::new(settings, ports)),
+            library: ports.library.clone(),
+            database: ports.database.clone(),
+            calculator: ports.calculator.clone(),
+            custom: ports.tools.iter().map(External::of_program).collect(),
+            servers: settings.mcp.iter().map(|server| Server::new(server, ports).into()).collect(),
+        }
+    }
+
+    /// The MCP servers, unless the question is to reach no service.
+    pub fn servers(&self, state: &RunState) -> Vec<Rc<Server>> {
+        let is_private = state.question.sources.services.as_ref().is_some_and(Vec::is_empty);
+        if is_private { Vec::new() } else { self.servers.clone() }
+    }
+
+    /// The program's tools, and the servers' as they were last listed. No two share a name.
+    pub fn external(&self, state: &RunState) -> Vec<External> {
+        let mut tools = self.custom.clone();
+        for server in self.servers(state) {
+            tools.extend(server.tools().iter().map(|tool| External::of_server(&server, tool)));
+        }
+        let mut names = BTreeSet::new();
+        tools.retain(|tool| names.insert(tool.spec.name.clone()));
+        tools
+    }
+
+    /// Whether there is a program's tool or a server, listed or not.
+    pub fn is_extended(&self, state: &RunState) -> bool {
+        !self.custom.is_empty() || !self.servers(state).is_empty()
     }
 
     pub fn titles(&self) -> Vec<String> {
@@ -54,6 +91,7 @@ impl Shelves {
             Tool::ListTables | Tool::Schema | Tool::Query => {
                 state.question.sources.documents && !self.tables().is_empty()
             }
+            Tool::Calculate => self.calculator.is_some(),
             Tool::Read | Tool::Chart | Tool::WriteFile | Tool::Think | Tool::Finish => true,
         }
     }
@@ -66,7 +104,19 @@ impl Shelves {
             Specialist::Documents => self.offers(Tool::SearchDocuments, state),
             Specialist::Notes => self.offers(Tool::SearchNotes, state),
             Specialist::Sql => self.offers(Tool::Query, state),
+            Specialist::Tools => self.is_extended(state) || self.offers(Tool::Calculate, state),
         }
+    }
+
+    /// What the tools specialist can call, those closest to the question first.
+    pub fn describe_tools(&self, state: &RunState) -> String {
+        let calculator = self.offers(Tool::Calculate, state).then(|| "a calculator".to_owned());
+        let servers = self.servers(state).into_iter().map(|server| server.service());
+        let tools = External::closest(self.external(state), &state.question.text, usize::MAX);
+        let tools = tools.into_iter().map(|External { spec, .. }| {
+            format!("{} ({})", spec.name, one_line(&spec.description, DESCRIBED_TOOL_TOKENS))
+        });
+        calculator.into_iter().chain(servers).chain(tools).collect::<Vec<_>>().join("; ")
     }
 
     /// What the web specialist can reach, so that it is not given tasks beyond that.

@@ -12,7 +12,7 @@ use footnote_core::internal::evidence::MemoryLibrary;
 use footnote_core::internal::model::demo::sample_documents;
 use footnote_core::ports::{Database, Ports};
 use footnote_core::settings::{Protocol, Settings};
-use footnote_core::{Agent, Command, Document, Failure, Question, Run};
+use footnote_core::{Agent, Command, Document, Failure, Question, Run, Tool};
 use futures::future::join;
 
 pub use script::{Act, Call, Role};
@@ -30,6 +30,8 @@ pub struct Lab {
     pub library: Rc<MemoryLibrary>,
     /// At first there is none.
     pub database: Option<Rc<dyn Database>>,
+    /// At first there are none. One that the agent refuses leaves it with none.
+    pub tools: Vec<Rc<dyn Tool>>,
     /// What answers as Tavily, once [`with_web`](Self::with_web) has switched that on.
     pub web: Rc<FakeWeb>,
     model: Rc<script::Scripted>,
@@ -53,6 +55,7 @@ impl Lab {
             settings,
             library: Rc::default(),
             database: None,
+            tools: Vec::new(),
             web: Rc::default(),
             model: Rc::new(model),
             simulation,
@@ -85,7 +88,8 @@ impl Lab {
     pub fn ports(&self) -> Ports {
         let mut ports = Ports::new(self.web.clone(), self.model.clock.clone());
         ports.database.clone_from(&self.database);
-        ports.with_library(self.library.clone())
+        let ports = ports.with_library(self.library.clone());
+        self.tools.iter().cloned().try_fold(ports.clone(), Ports::with_tool).unwrap_or(ports)
     }
 
     /// An agent with the scripted model, or with the real demo where the settings name that.

@@ -16,6 +16,7 @@ mod routing;
 mod sources;
 mod sql;
 mod thrift;
+mod tools;
 mod writing;
 
 use footnote_core::{Effort, Question};

@@ -5,6 +5,7 @@
 mod bench;
 mod failures;
 mod fallbacks;
+mod mcp;
 mod protocols;
 mod reading;
 mod recorded_models;

@@ -1,6 +1,7 @@
 //! Storing, restoring, exporting and importing, on a store in memory.
 #![cfg(test)]
 
+mod calls;
 mod damage;
 mod format;
 mod keeping;

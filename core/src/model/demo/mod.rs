@@ -4,6 +4,7 @@
 //! words, calls the real tools, and writes by picking sentences from what they found.
 
 mod analyst;
+mod caller;
 mod planner;
 mod reading;
 mod researcher;
@@ -74,6 +75,8 @@ pub fn reply(request: &Request) -> Reply {
         planner::supervise(request)
     } else if plays(prompts::SQL_SPECIALIST) {
         analyst::analyse(request)
+    } else if plays(prompts::TOOLS_SPECIALIST) {
+        caller::use_tools(request)
     } else if plays(prompts::RESEARCHER) {
         researcher::research(request)
     } else if plays(prompts::OUTLINE) {
