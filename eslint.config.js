@@ -5,7 +5,7 @@ export default [
   { ignores: ["dist", "target", "test-results"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  { files: ["www/**"], languageOptions: { globals: globals.browser } },
+  { files: ["www/**", "web-api/**"], languageOptions: { globals: globals.browser } },
   {
     files: ["*.js", "tests/**"],
     // Tests run in Node and hand functions to the page.

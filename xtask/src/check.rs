@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::package;
 use crate::site::{self, Finish};
 use crate::tools::{self, PLAYWRIGHT, WASM, cargo, node, run};
 
@@ -16,18 +17,21 @@ pub fn everything() -> Result<()> {
     run(&mut node("node_modules/typescript/bin/tsc"))?;
 
     // The page runs only as wasm, so building it natively as well would just cost minutes.
-    let native = "--locked --workspace --exclude footnote-web";
+    // So would TLS, which is the only default feature, and which loopback does not need.
+    let native = "--locked --workspace --exclude footnote-web* --no-default-features";
     let wasm = format!(
-        "--locked -p footnote-core -p footnote-documents -p footnote-tables -p footnote-web --target {WASM}"
+        "--locked -p footnote-core -p footnote-documents -p footnote-tables -p footnote-web* --target {WASM}"
     );
     for packages in [native, &wasm] {
         run(&mut cargo(&format!("clippy {packages} --all-targets -- -D warnings")))?;
     }
-    // This also builds the mock server, which the browser tests start.
+    // This also builds the mock server and the native example, which the browser tests start.
     run(&mut cargo(&format!("test {native}")))?;
 
+    let package = package::build(Finish::Shrunk)?;
     let site = site::build(Finish::Shrunk)?;
     let mock =
         tools::target().join("debug/mock-server").with_extension(std::env::consts::EXE_EXTENSION);
-    run(node(PLAYWRIGHT).arg("test").env("FOOTNOTE_SITE", site).env("FOOTNOTE_MOCK", mock))
+    let built = [("FOOTNOTE_SITE", site), ("FOOTNOTE_PACKAGE", package), ("FOOTNOTE_MOCK", mock)];
+    run(node(PLAYWRIGHT).arg("test").envs(built))
 }

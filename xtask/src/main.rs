@@ -2,12 +2,15 @@
 
 mod bench;
 mod check;
+mod consumers;
 mod notices;
+mod package;
 mod release;
 mod serve;
 mod site;
 mod tools;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
@@ -21,8 +24,9 @@ Usage: cargo xtask COMMAND
   test            check formatting and lints, then run the native and browser tests
   test --live SETTINGS.json...
                   try real servers; see docs/providers.md
-  dist            build the optimised site in dist/, and pack it in target/packages/
-  build           build an unoptimised site in target/site/
+  dist            build the optimised site in dist/, and pack it and the npm package in target/packages/
+  check-packages  have the site, the npm package and the crate each run a job outside the checkout
+  build           build an unoptimised site in target/site/, and npm package in target/npm/
   bench [NAME...] run the benchmarks, and print their figures as a table
   eval ARGS...    run an evaluation";
 
@@ -43,8 +47,12 @@ fn run(arguments: &[&str]) -> Result<()> {
         ["serve"] => serve::serve(&site::build(Finish::Optimised)?)?,
         ["serve", "--dev"] => serve::serve(&site::build(Finish::Unoptimised)?)?,
         ["test"] => check::everything()?,
-        ["dist"] => dist()?,
-        ["build"] => println!("Built {}", site::build(Finish::Unoptimised)?.display()),
+        ["dist"] => _ = dist()?,
+        ["check-packages"] => dist().and_then(|(site, npm)| consumers::check(&site, &npm))?,
+        ["build"] => {
+            println!("Built {}", package::build(Finish::Unoptimised)?.display());
+            println!("Built {}", site::build(Finish::Unoptimised)?.display());
+        }
         ["bench", names @ ..] => bench::measure(names)?,
         ["test", "--live", rest @ ..] => tool("--features https --bin live", rest)?,
         ["eval", rest @ ..] if rest.contains(&"--settings") => {
@@ -57,11 +65,14 @@ fn run(arguments: &[&str]) -> Result<()> {
     Ok(())
 }
 
-fn dist() -> Result<()> {
+/// Returns the tarballs of the site and of the npm package.
+fn dist() -> Result<(PathBuf, PathBuf)> {
+    let npm = package::pack(&package::build(Finish::Shrunk)?)?;
     let site = site::build(Finish::Shrunk)?;
     println!("Built {}", site.display());
-    println!("Packed {}", site::pack(&site)?.display());
-    Ok(())
+    let site = site::pack(&site)?;
+    println!("Packed {}\nPacked {}", site.display(), npm.display());
+    Ok((site, npm))
 }
 
 /// Runs a program of the tests crate where the person stands, so that their paths hold.

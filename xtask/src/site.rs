@@ -36,6 +36,9 @@ const VENDOR: &[(&str, &str)] = &[
     // The package's entry point only names this file, and would bring a second API along.
     ("@sqlite.org/sqlite-wasm/dist/sqlite3-bundler-friendly-CKJF5XEn.mjs", "sqlite3.js"),
     ("@sqlite.org/sqlite-wasm/dist/sqlite3.wasm", "sqlite3.wasm"),
+    ("@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.browser.mjs", "quickjs.js"),
+    ("@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm", "quickjs.wasm"),
+    ("@jitl/quickjs-wasmfile-release-sync/dist/ffi.mjs", "quickjs-ffi.js"),
     ("temml/dist/temml.min.js", "temml.min.js"),
     ("temml/dist/Temml-Local.css", "Temml-Local.css"),
     ("temml/dist/Temml.woff2", "Temml.woff2"),
@@ -63,10 +66,8 @@ pub fn build(finish: Finish) -> Result<PathBuf> {
         Finish::Shrunk => tools::root().join("dist"),
     };
     tools::install_npm_packages()?;
-    let built = compile(finish)?;
-    if site.exists() {
-        fs::remove_dir_all(&site).with_context(|| format!("could not clear {}", site.display()))?;
-    }
+    let built = compile(finish, &[])?;
+    tools::clear(&site)?;
     let app = site.join(release::APP);
     for (package, name) in MODULES {
         // Cargo names a program after its package, and a library with underscores.
@@ -107,8 +108,8 @@ pub fn pack(site: &Path) -> Result<PathBuf> {
     Ok(tarball)
 }
 
-/// Compiles the modules, and returns the folder that holds them.
-fn compile(finish: Finish) -> Result<PathBuf> {
+/// Compiles the modules and any `others`, and returns the folder that holds them.
+pub fn compile(finish: Finish, others: &[&str]) -> Result<PathBuf> {
     let (options, folder) = match finish {
         Finish::Unoptimised => (String::new(), "debug"),
         Finish::Optimised => ("--profile dist".to_owned(), "dist"),
@@ -116,7 +117,8 @@ fn compile(finish: Finish) -> Result<PathBuf> {
     };
     tools::install_wasm_target()?;
     let mut cargo = tools::cargo(&format!("build --target {WASM} {options}"));
-    tools::run(cargo.args(MODULES.iter().flat_map(|(package, _)| ["--package", package])))?;
+    let packages = MODULES.iter().map(|(package, _)| package).chain(others);
+    tools::run(cargo.args(packages.flat_map(|package| ["--package", package])))?;
     Ok(tools::target().join(WASM).join(folder))
 }
 

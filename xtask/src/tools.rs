@@ -31,6 +31,14 @@ pub fn packages() -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Removes what an earlier build left.
+pub fn clear(folder: &Path) -> Result<()> {
+    if !folder.exists() {
+        return Ok(());
+    }
+    fs::remove_dir_all(folder).with_context(|| format!("could not clear {}", folder.display()))
+}
+
 /// A command in the repository. `arguments` are split at spaces.
 fn command(program: &str, arguments: &str) -> Command {
     let mut command = Command::new(program);
@@ -44,6 +52,10 @@ pub fn cargo(arguments: &str) -> Command {
 
 pub fn node(arguments: &str) -> Command {
     command("node", arguments)
+}
+
+pub fn npm(arguments: &str) -> Command {
+    command(if cfg!(windows) { "npm.cmd" } else { "npm" }, arguments)
 }
 
 pub fn run(command: &mut Command) -> Result<()> {
@@ -83,7 +95,7 @@ pub fn install_npm_packages() -> Result<()> {
     if fs::read(&installed).is_ok_and(|installed| installed == wanted) {
         return Ok(());
     }
-    run(&mut command(if cfg!(windows) { "npm.cmd" } else { "npm" }, "ci --include=dev"))?;
+    run(&mut npm("ci --include=dev"))?;
     Ok(fs::write(installed, wanted)?)
 }
 

@@ -13,7 +13,7 @@ use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 
-use super::sockets::{Reach, Sockets};
+use super::sockets::Sockets;
 
 /// Runs a future whose network is loopback alone. Time stands still while a reply is on its way,
 /// and otherwise leaps to the next timer.
@@ -25,7 +25,7 @@ pub struct Simulation {
 
 impl Default for Simulation {
     fn default() -> Self {
-        let (sockets, time) = (Rc::new(Sockets::new(Reach::Loopback)), Rc::new(Time::default()));
+        let (sockets, time) = (Rc::new(Sockets::default()), Rc::new(Time::default()));
         Self { ports: Ports::new(sockets.clone(), time.clone()), sockets, time }
     }
 }

@@ -1,27 +1,11 @@
 //! The browser's side of the agent's ports, and the few other things that the page asks of it.
 
-mod clock;
-mod fetch;
-
-use std::rc::Rc;
-
-use footnote_core::ports::Ports;
 use js_sys::{Array, Uint8Array};
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, CustomEvent, CustomEventInit, HtmlAnchorElement, Url};
 
-pub use clock::{now_ms, sleep};
-pub use fetch::fetch;
-
-thread_local! {
-    static PORTS: Ports = Ports::new(Rc::new(fetch::Fetch), Rc::new(clock::Timers));
-}
-
-/// The network and the clock. All callers share each service's rate limit.
-pub fn ports() -> Ports {
-    PORTS.with(Ports::clone)
-}
+pub use footnote_web_ports::{fetch, now_ms, ports, sleep};
 
 /// Has the browser save a file.
 pub fn download(name: &str, media_type: &str, bytes: &[u8]) {

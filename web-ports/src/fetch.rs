@@ -3,12 +3,13 @@
 use footnote_core::ports::{Http, HttpError, HttpRequest, HttpResponse};
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt, stream};
-use js_sys::Uint8Array;
-use leptos::prelude::window;
+use js_sys::{Reflect, Uint8Array};
 use serde::Serialize;
 use wasm_bindgen::JsCast;
 use wasm_streams::ReadableStream;
 use web_sys::{AbortController, RequestInit};
+
+use crate::abort::AbortOnDrop;
 
 pub struct Fetch;
 
@@ -30,14 +31,6 @@ struct Options<'a> {
     credentials: &'a str,
     redirect: &'a str,
     referrer_policy: &'a str,
-}
-
-struct AbortOnDrop(AbortController);
-
-impl Drop for AbortOnDrop {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
 }
 
 /// A `POST` of `body`, or else a `GET`. Dropping the future or the reply's body aborts it.
@@ -77,5 +70,8 @@ pub async fn fetch(
 }
 
 fn failure<E>(_: E) -> HttpError {
-    if window().navigator().on_line() { HttpError::Failed } else { HttpError::Offline }
+    // Node does not know whether it is online.
+    let navigator = Reflect::get(&js_sys::global(), &"navigator".into());
+    let online = navigator.and_then(|navigator| Reflect::get(&navigator, &"onLine".into()));
+    if online.is_ok_and(|online| online == false) { HttpError::Offline } else { HttpError::Failed }
 }
