@@ -44,7 +44,7 @@ test("a slash opens a menu of commands that the keyboard works", async ({ page }
   const composer = page.getByTestId("composer");
   const commands = page.getByRole("listbox").getByRole("option");
   await composer.press("/");
-  await expect(commands).toHaveText([/^\/quick/, /^\/search/, /^\/docs/, /^\/sql/, /^\/research/]);
+  await expect(commands).toHaveText([/^\/quick/, /^\/search/, /^\/docs/, /^\/sql/, /^\/tools/, /^\/research/]);
   await composer.press("ArrowUp");
   await composer.press("Enter");
   await expect(composer).toHaveValue("/research ");

@@ -2,6 +2,7 @@
 
 mod app;
 mod browser;
+mod calculator;
 mod composer;
 mod conversation;
 mod evidence;

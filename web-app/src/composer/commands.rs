@@ -102,6 +102,9 @@ fn describe(command: &str) -> &'static str {
         "/search" => pick("Have one agent search the web", "由一个代理搜索网络"),
         "/docs" => pick("Have one agent search your library", "由一个代理检索资料库"),
         "/sql" => pick("Have one agent query your tables", "由一个代理查询你的表格"),
+        "/tools" => {
+            pick("Have one agent calculate or use your tools", "由一个代理进行计算或使用你的工具")
+        }
         "/research" => pick("Plan, research and write a report", "制定计划、展开研究并撰写报告"),
         _ => "",
     }

@@ -2,6 +2,7 @@
 
 mod call;
 mod files;
+mod permission;
 mod plan_editor;
 mod task;
 mod thinking;

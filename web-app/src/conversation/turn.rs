@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::call::Calls;
 use super::files::Files;
+use super::permission::PermissionRequest;
 use super::plan_editor::PlanEditor;
 use super::task::TaskTree;
 use super::thinking::Thinking;
@@ -23,6 +24,9 @@ pub fn TurnView(turn: Turn, settings_open: RwSignal<bool>) -> impl IntoView {
     let request = move || match waiting.get()? {
         Waiting::Answer(question) => {
             Some(view! { <p class="clarify" role="status">{question}</p> }.into_any())
+        }
+        Waiting::Permission(permission) => {
+            turn.run().map(|_| view! { <PermissionRequest turn permission /> }.into_any())
         }
         _ => turn.run().map(|_| view! { <PlanEditor turn /> }.into_any()),
     };

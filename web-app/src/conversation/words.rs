@@ -104,6 +104,7 @@ pub fn specialist_name(kind: &str) -> String {
         "web" => pick("Web Search", "网络搜索").to_owned(),
         "documents" => pick("Documents", "文档").to_owned(),
         "sql" => pick("SQL", "SQL ").to_owned(),
+        "tools" => pick("Tools", "工具").to_owned(),
         other => other.split(' ').map(capitalised).collect::<Vec<_>>().join(" ") + pick("", " "),
     };
     name + pick(" Agent", "代理")

@@ -8,6 +8,8 @@ mod refusal;
 mod route;
 mod watcher;
 
+use std::rc::Rc;
+
 use footnote_core::event::{RunStatus, Waiting};
 use footnote_core::internal::evidence::Choice;
 use footnote_core::internal::storage::{Author, Heading};
@@ -22,6 +24,7 @@ pub use refusal::Refusal;
 pub use route::Route;
 pub use watcher::WatchAddress;
 
+use crate::calculator::QuickJs;
 use crate::library::Library;
 use crate::storage::{self, Storage};
 use crate::{browser, rest, tables};
@@ -279,7 +282,10 @@ impl Session {
         let database = tables::database(self.library, &choice, self.storage.archive());
         Agent::new(
             &self.settings.get_untracked(),
-            browser::ports().with_library(self.library.port(choice)).with_database(database),
+            browser::ports()
+                .with_calculator(Rc::new(QuickJs))
+                .with_library(self.library.port(choice))
+                .with_database(database),
         )
     }
 }

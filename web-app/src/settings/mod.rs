@@ -4,6 +4,7 @@ mod fields;
 mod limits;
 mod model;
 mod panel;
+mod servers;
 mod sources;
 mod store;
 mod transfer;
@@ -13,10 +14,11 @@ use leptos::prelude::*;
 
 pub use fields::Form;
 pub use panel::{SettingsPanel, form};
+pub use store::Store;
 
-/// Loads the stored settings, and keeps the signal for the panel, which alone writes to it.
+/// Loads the stored settings. They are changed only through the [`Store`], which is in the context.
 pub fn provide() -> RwSignal<Settings> {
-    let store = store::Store::load();
+    let store = Store::load();
     provide_context(store);
     store.settings
 }

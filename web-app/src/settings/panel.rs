@@ -9,6 +9,7 @@ use leptos::task::spawn_local;
 use super::fields::{ADDRESS, Check, Form, button};
 use super::limits::{LIMITS, LimitFields};
 use super::model::{MODEL_NAME, Models};
+use super::servers::{SERVER_NAME, Servers, server_label};
 use super::sources::Sources;
 use super::store::Store;
 use super::transfer::{Consent, Import, Transfer};
@@ -123,7 +124,8 @@ pub fn SettingsPanel(open: RwSignal<bool>) -> impl IntoView {
 
 /// The fields of the dialog.
 pub fn form(form: Form) -> AnyView {
-    view! { <Models form /> <Sources form /> <LimitFields draft=form.draft /> }.into_any()
+    view! { <Models form /> <Sources form /> <Servers form /> <LimitFields draft=form.draft /> }
+        .into_any()
 }
 
 #[component]
@@ -179,16 +181,18 @@ fn problem_with(settings: &Settings) -> Option<String> {
 
 fn label_of(error: &SettingsError, settings: &Settings) -> String {
     let (group, name) = error.field().rsplit_once('.').unwrap_or_default();
-    let place = group.strip_prefix("search[").and_then(|rest| rest.strip_suffix(']')?.parse().ok());
-    let group = match (group, place.and_then(|place: usize| settings.search.get(place))) {
+    let place_in = |list| group.strip_prefix(list)?.strip_suffix(']')?.parse::<usize>().ok();
+    let server = place_in("mcp[").map(server_label);
+    let named = if server.is_some() { SERVER_NAME } else { MODEL_NAME };
+    let group = match (group, place_in("search[").and_then(|place| settings.search.get(place))) {
         (_, Some(search)) => info(search.service).name,
         ("reader", _) => "Jina Reader",
         ("limits", _) => pick("Limits", "上限"),
         ("workerModel", _) => pick("Cheaper model", "更便宜的模型"),
-        _ => pick("Model", "模型"),
+        _ => server.as_deref().unwrap_or(pick("Model", "模型")),
     };
     let labels = LIMITS.iter().map(|limit| (limit.name, limit.label));
-    let mut labels = labels.chain([("baseUrl", ADDRESS), ("name", MODEL_NAME)]);
+    let mut labels = labels.chain([("baseUrl", ADDRESS), ("name", named)]);
     let label = labels.find(|(known, _)| *known == name).map_or(name, |(_, l)| pick(l.0, l.1));
     pick(format!("{group}: “{label}”"), format!("{group}：“{label}”"))
 }

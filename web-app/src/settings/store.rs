@@ -62,6 +62,18 @@ impl Store {
         !written.contains(&false)
     }
 
+    /// Lets a tool of the MCP server with this name and address be called without asking.
+    pub fn allow_tool(self, server: &str, address: &str, tool: &str) {
+        let mut settings = self.settings.get_untracked();
+        for known in &mut settings.mcp {
+            let is_meant = known.name.trim() == server && known.base_url.trim() == address;
+            if is_meant && known.allow.iter().all(|allowed| allowed != tool) {
+                known.allow.push(tool.to_owned());
+            }
+        }
+        self.save(settings, self.remembers_keys.get_untracked());
+    }
+
     /// Erases every setting and key, and goes back to the demo.
     pub fn forget(self) {
         for (storage, name) in [(tab(), KEYS), (device(), KEYS), (device(), SETTINGS)] {
