@@ -120,7 +120,7 @@ fn writing_steps(state: &RunState, limits: &Limits) -> BTreeSet<Step> {
     let parts = manuscript.parts.iter().filter(|part| part.role == Role::Body || body_is_done);
     let steps = parts.filter_map(|part| match part.progress {
         Progress::Writing { .. } => Some(Step::Write(part.id)),
-        Progress::Checking { .. } => Some(Step::Check(part.id)),
+        Progress::Drafted { .. } | Progress::Checking { .. } => Some(Step::Check(part.id)),
         Progress::Researching(_) | Progress::Done => None,
     });
     steps.take(places(limits)).collect()

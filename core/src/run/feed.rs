@@ -73,10 +73,13 @@ impl Feed {
         {
             Some(Progress::Writing { text, .. }) => self.show(sink, text),
             // Nothing was streamed into a log that is being folded.
+            Some(Progress::Drafted { text, .. }) if !self.texts.contains_key(&sink) => {
+                self.show(sink, text);
+            }
             Some(Progress::Checking { review, .. }) if !self.texts.contains_key(&sink) => {
                 self.show(sink, review.draft());
             }
-            Some(Progress::Checking { .. }) => {}
+            Some(Progress::Drafted { .. } | Progress::Checking { .. }) => {}
             Some(Progress::Researching(_) | Progress::Done) | None => self.show(sink, ""),
         }
     }

@@ -62,6 +62,11 @@ pub enum Progress {
         text: String,
         continuations: u32,
     },
+    /// Its whole draft is in, with markers, and no check has run.
+    Drafted {
+        text: String,
+        incomplete: bool,
+    },
     Checking {
         review: Review,
         incomplete: bool,

@@ -1,11 +1,13 @@
 //! Writing the report: an outline from the notes, sections from their passages, then the gaps.
 
+mod checking;
 mod gaps;
 mod outline;
 mod section;
 
+pub use checking::check;
 pub use outline::outline;
-pub use section::{check, write};
+pub use section::write;
 
 use super::schedule;
 use crate::event::{RunStatus, Way};

@@ -1,4 +1,4 @@
-//! Writing one section, and having its citations checked.
+//! Writing one section.
 
 use std::rc::Rc;
 
@@ -9,7 +9,7 @@ use crate::event::Purpose;
 use crate::evidence::sentences;
 use crate::model::{Finish, Reply, Request, estimate_tokens};
 use crate::prompt::{Block, render_all};
-use crate::report::cite::{self, Judge, Review};
+use crate::report::cite;
 use crate::run::{Manuscript, Note, Part, Progress, Role, RunState, Sink, Update};
 use crate::tools::excerpt;
 use crate::{Failure, FailureKind, PassageId, Section, prompts};
@@ -35,44 +35,6 @@ pub async fn write(context: &StepContext, id: u32) -> StepResult {
             Err(failure) => unwritten(state, part, failure),
         }
     });
-    Ok(())
-}
-
-/// Takes the citation agent's next step for a section, or finishes the section.
-pub async fn check(context: &StepContext, id: u32) -> StepResult {
-    let log = context.log();
-    let Some(part) = log.read(|state| state.manuscript.as_ref()?.part(id).cloned()) else {
-        return Ok(());
-    };
-    let Progress::Checking { mut review, incomplete } = part.progress.clone() else {
-        return Ok(());
-    };
-    let judge = if context.agent.0.is_demo { Judge::Absent } else { Judge::Present };
-    let output = u32::try_from(context.output_tokens(Purpose::Check)).unwrap_or(u32::MAX);
-    let mut next = |state: &RunState, tokens| review.next_request(&state.raw_notes, tokens, output);
-
-    let has_more = !context.agent.0.is_demo
-        && log.read(|state| next(state, context.prompt_tokens(state, Purpose::Check)).is_some());
-    if has_more {
-        let caller = Caller { purpose: Purpose::Check, task: None, sink: None };
-        match context.call(caller, |state, tokens| next(state, tokens).unwrap_or_default()).await? {
-            Ok(reply) => {
-                log.read(|state| review.apply(&reply, &state.raw_notes));
-                log.commit(Update::Wrote(Part {
-                    progress: Progress::Checking { review, incomplete },
-                    ..part
-                }));
-                return Ok(());
-            }
-            Err(failure) => log.commit(Update::Setback(failure)),
-        }
-    }
-    let section = Section { incomplete, ..review.finish(judge) };
-    log.commit(Update::Wrote(Part {
-        progress: Progress::Done,
-        checked: Some(Rc::new(section)),
-        ..part
-    }));
     Ok(())
 }
 
@@ -209,7 +171,7 @@ fn written(state: &RunState, part: &Part, reply: &Reply) -> Vec<Update> {
             ),
         );
     }
-    vec![to_check(state, part, &text, is_cut)]
+    vec![to_check(part, &text, is_cut)]
 }
 
 /// The writer failed. What was written stands, and failing that, the findings speak for themselves.
@@ -229,17 +191,13 @@ fn unwritten(state: &RunState, part: &Part, failure: Failure) -> Vec<Update> {
     };
     vec![
         Update::Setback(failure),
-        if text.is_empty() { done(None) } else { to_check(state, part, &text, true) },
+        if text.is_empty() { done(None) } else { to_check(part, &text, true) },
     ]
 }
 
-fn to_check(state: &RunState, part: &Part, draft: &str, incomplete: bool) -> Update {
-    let review = Review::new(
-        &part.heading,
-        without_heading(without_fence(draft), &part.heading),
-        &state.raw_notes,
-    );
-    Update::Wrote(Part { progress: Progress::Checking { review, incomplete }, ..part.clone() })
+fn to_check(part: &Part, draft: &str, incomplete: bool) -> Update {
+    let text = without_heading(without_fence(draft), &part.heading).to_owned();
+    Update::Wrote(Part { progress: Progress::Drafted { text, incomplete }, ..part.clone() })
 }
 
 /// Drops the line or sentence that the output limit cut, and leaves room for the next.

@@ -74,13 +74,25 @@ impl Review {
     /// Makes the checks that need no model. `draft` is Markdown with markers such as `[s3p12]`.
     pub fn new(heading: &str, draft: &str, evidence: &Evidence) -> Self {
         let (markdown, placed) = draft::read(draft);
-        let claims = placed.iter().enumerate().filter(|(_, own)| !is_transition(&own.statement));
-        let items = claims.map(|(at, Placed { statement, span, .. })| {
-            let finding = check(statement, &nearby(&placed, at, evidence), evidence);
-            let written = Version { statement: statement.clone(), finding, asked: 0 };
-            Item { span: *span, written, repair: Repair::NotTried, excused: false }
-        });
-        Self { heading: heading.to_owned(), markdown, items: items.collect(), asked: None }
+        let items = first_checks(&placed, evidence).collect();
+        Self { heading: heading.to_owned(), markdown, items, asked: None }
+    }
+
+    /// As [`new`](Self::new), but awaits `pause` after each claim: a long section's checks would
+    /// otherwise freeze a page.
+    pub async fn paced(
+        heading: &str,
+        draft: &str,
+        evidence: &Evidence,
+        mut pause: impl AsyncFnMut(),
+    ) -> Self {
+        let (markdown, placed) = draft::read(draft);
+        let mut items = Vec::new();
+        for item in first_checks(&placed, evidence) {
+            items.push(item);
+            pause().await;
+        }
+        Self { heading: heading.to_owned(), markdown, items, asked: None }
     }
 
     /// What to ask a model next: to judge, then to repair, then to judge the repairs. `None` when
@@ -291,6 +303,15 @@ impl Item {
             self.repair = Repair::Given(Version { statement, finding, asked: 0 });
         }
     }
+}
+
+fn first_checks(placed: &[Placed], evidence: &Evidence) -> impl Iterator<Item = Item> {
+    let claims = placed.iter().enumerate().filter(|(_, own)| !is_transition(&own.statement));
+    claims.map(|(at, Placed { statement, span, .. })| {
+        let finding = check(statement, &nearby(placed, at, evidence), evidence);
+        let written = Version { statement: statement.clone(), finding, asked: 0 };
+        Item { span: *span, written, repair: Repair::NotTried, excused: false }
+    })
 }
 
 /// Reads a repaired claim, if it can stand where `written` does without breaking the Markdown.
