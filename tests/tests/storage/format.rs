@@ -10,8 +10,8 @@ use crate::*;
 
 pub const FORMAT_1: &str = include_str!("../../fixtures/format-1.jsonl");
 
-const UPDATES: &str = "answered approved asked call_ended call_started clarified finished guided \
-    interrupted messages notes outlined paused phase_changed planned raw_notes reopened resumed \
+const UPDATES: &str = "answered approved asked call_ended call_started clarified file_written \
+    finished guided interrupted messages notes outlined paused phase_changed planned raw_notes reopened resumed \
     routed setback supervised tasks_ended tasks_queued tasks_started thought tool_called \
     tool_returned waiting warned window_shrunk worked wrote";
 
@@ -36,6 +36,11 @@ fn format_1_opens_whole_and_its_unfinished_run_goes_on() {
     let statuses: Vec<_> = visit.thread.turns().iter().map(|turn| turn.run.status()).collect();
     assert_eq!(statuses, [RunStatus::Partial, RunStatus::Done, RunStatus::Paused]);
     assert!(visit.thread.turns()[1].is_by(Author::Demo) && visit.lab.calls().is_empty());
+
+    let events = Transcript::of(&visit.run(1));
+    assert_eq!(events.field("file", "text"), ["Eight artists."]);
+    let result = &events.all("source")[1]["source"]["document"];
+    assert_eq!(result["computation"]["rows"]["values"][0][0], "8");
 
     let report = visit.run(0).report().unwrap();
     let claim = report.sections.iter().flat_map(|section| &section.claims).next().unwrap();
