@@ -54,3 +54,14 @@ fn format_1_opens_whole_and_its_unfinished_run_goes_on() {
     assert_eq!(visit.run(2).status(), RunStatus::Partial);
     assert!(visit.lab.calls().is_empty(), "every reply that it needs is in the fixture");
 }
+
+#[test]
+fn format_1_keeps_a_card_and_what_a_question_chose() {
+    let store = Rc::default();
+    let imported = import(&store, FORMAT_1);
+    let visit = Visit::with(Lab::new(|_| None), &store, &imported.conversations[0]);
+    let (_, card) = block_on(visit.archive.cards()).unwrap().remove(0);
+    assert_eq!((card.unused, card.remarks.encoding.as_deref()), (true, Some("GBK")));
+    let choice = visit.thread.turns()[2].choice().unwrap().clone();
+    assert!(choice.samples && choice.except.len() == 1 && choice.takes(&card));
+}

@@ -14,8 +14,8 @@ use crate::i18n::{pick, t};
 use crate::session::Session;
 use crate::widgets::{Icon, icon};
 
-/// Rows are drawn this many at a time, with a pause, so that a large library never blocks the page.
-const ROWS_AT_ONCE: usize = 50;
+/// Rows are drawn in groups, with a pause between, so that a large library never blocks the page.
+const GROUP_ROWS: usize = 50;
 const PAUSE: Duration = Duration::from_millis(20);
 
 #[component]
@@ -95,7 +95,7 @@ fn is_hidden(file: &File) -> bool {
 /// The entries whose names or titles hold `query`, and what can be done to all of them.
 #[component]
 fn List(library: Library, query: RwSignal<String>) -> impl IntoView {
-    let matching = RwSignal::new(Vec::new());
+    let matching = RwSignal::new(Vec::<Entry>::new());
     Effect::new(move || {
         let query = query.read().trim().to_lowercase();
         let holds = |text: &str| text.to_lowercase().contains(&query);
@@ -104,17 +104,19 @@ fn List(library: Library, query: RwSignal<String>) -> impl IntoView {
         };
         matching.set(library.shown().into_iter().filter(matches).collect());
     });
-    let limit = RwSignal::new(ROWS_AT_ONCE);
+    let groups = RwSignal::new(1);
     Effect::new(move || {
-        let (count, drawn) = (matching.read().len(), limit.get());
-        if count > drawn {
-            let is_due = move || limit.try_get_untracked() == Some(drawn);
-            set_timeout(move || _ = is_due().then(|| limit.set(drawn + ROWS_AT_ONCE)), PAUSE);
-        } else if count + ROWS_AT_ONCE < drawn {
-            limit.set(count + ROWS_AT_ONCE);
+        let (needed, drawn) = (matching.read().len().div_ceil(GROUP_ROWS).max(1), groups.get());
+        if needed > drawn {
+            let is_due = move || groups.try_get_untracked() == Some(drawn);
+            set_timeout(move || _ = is_due().then(|| groups.set(drawn + 1)), PAUSE);
+        } else if needed < drawn {
+            groups.set(needed);
         }
     });
-    let drawn = move || matching.read().iter().take(limit.get()).cloned().collect::<Vec<_>>();
+    let rows = move |group: usize| {
+        move || matching.read().chunks(GROUP_ROWS).nth(group).unwrap_or_default().to_vec()
+    };
     let uses_all = move || {
         // Else each file that is read would have every entry looked at.
         let is_reading = library.pending.get() > 0;
@@ -142,11 +144,13 @@ fn List(library: Library, query: RwSignal<String>) -> impl IntoView {
             </label>
             <button class="button quiet small" on:click=remove_all>{t("Remove all", "全部移除")}</button>
         </div>
-        <ul>
-            <For each=drawn key=|entry| entry.id.clone() let:entry>
-                <Row library entry />
-            </For>
-        </ul>
+        <For each=move || 0..groups.get() key=|group| *group let:group>
+            <ul class="group">
+                <For each=rows(group) key=|entry| entry.id.clone() let:entry>
+                    <Row library entry />
+                </For>
+            </ul>
+        </For>
     }
 }
 
