@@ -12,9 +12,11 @@ pub mod event;
 pub mod ports;
 pub mod settings;
 
+mod address;
 mod agent;
 mod evidence;
 mod failure;
+mod json;
 mod language;
 mod lenient;
 mod markdown;
@@ -78,6 +80,7 @@ pub mod internal {
     }
 
     pub mod service {
+        pub use crate::json::Json;
         pub use crate::service::*;
     }
 

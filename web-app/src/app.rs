@@ -4,10 +4,9 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use crate::composer::Composer;
-use crate::frame::{Sidebar, Stage, Topbar};
+use crate::frame::{Sidebar, Stage, StorageNotices, Topbar};
 use crate::i18n::pick;
 use crate::session::Session;
-use crate::storage::StorageNotices;
 use crate::{evidence, rest, settings};
 
 #[component]

@@ -14,7 +14,7 @@ use leptos::task::spawn_local;
 
 use crate::i18n::{pick, t};
 use crate::session::{Conversation, Session, Turn};
-use crate::{evidence, frame, settings, storage, tables};
+use crate::{evidence, frame, settings, tables};
 
 /// The ways into the second module.
 pub struct Rest {
@@ -43,7 +43,7 @@ static REST: Rest = Rest {
     table_reading: tables::reading,
     watch_gate: frame::watch_gate,
     settings_form: settings::form,
-    storage_panel: |open| view! { <storage::StoragePanel open /> }.into_any(),
+    storage_panel: |open| view! { <frame::StoragePanel open /> }.into_any(),
     evidence_pane: || view! { <evidence::EvidencePane /> }.into_any(),
 };
 

@@ -4,10 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use url::Url;
-
 use super::node::{Node, Tag};
 use crate::Source;
+use crate::address::{page_key, parse_http};
 
 /// The addresses that a text may link to.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -75,20 +74,7 @@ impl Links {
 
 /// `address` in its normal form, if it is an http(s) one.
 pub fn web_address(address: &str) -> Option<String> {
-    parse(address).map(String::from)
-}
-
-/// What the spellings of one page's address share: no scheme, `www.`, last slash or fragment.
-pub fn page_key(address: &str) -> Option<String> {
-    let url = parse(address)?;
-    let host = url.host_str()?.trim_start_matches("www.");
-    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-    let path = url.path().trim_end_matches('/');
-    Some(format!("{host}{port}{path}?{}", url.query().unwrap_or_default()))
-}
-
-fn parse(address: &str) -> Option<Url> {
-    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+    parse_http(address).map(String::from)
 }
 
 /// The address with which `text` begins, without the sentence's punctuation.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::service::Json;
+use crate::json::Json;
 use crate::settings::Key;
 
 /// A run of this many of a key's characters gives it away.

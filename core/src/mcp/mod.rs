@@ -14,8 +14,10 @@ use serde_json::{Value, json};
 
 use self::content::{text_of, without_key};
 use self::wire::{Dialect, Reply};
+use crate::address::parse_http;
+use crate::json::Json;
 use crate::ports::Ports;
-use crate::service::{Json, check_key, parse_http, scrub, within};
+use crate::service::{check_key, scrub, within};
 use crate::settings::McpSettings;
 use crate::{Failure, FailureKind};
 

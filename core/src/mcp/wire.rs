@@ -7,8 +7,9 @@ use futures::StreamExt;
 use serde_json::{Value, json};
 
 use crate::event::sse::Decoder;
+use crate::json::Json;
 use crate::ports::{Http, HttpError, HttpRequest};
-use crate::service::{Json, classify};
+use crate::service::classify;
 use crate::{Failure, FailureKind};
 
 const STATELESS_VERSION: &str = "2026-07-28";

@@ -5,8 +5,10 @@ use serde_json::Value;
 use super::protocol::authorize;
 use super::remote::Remote;
 use super::{Message, Model, Request};
+use crate::address::with_query;
+use crate::json::Json;
 use crate::ports::{HttpRequest, Ports};
-use crate::service::{Json, retrying, with_query};
+use crate::service::retrying;
 use crate::settings::{ModelSettings, Protocol};
 use crate::{Failure, FailureKind};
 

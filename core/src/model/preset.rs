@@ -1,8 +1,8 @@
 //! The providers that Footnote knows, as data.
 
 use super::quirks::Quirk;
+use crate::address::{host_name, is_public};
 use crate::failure::Hint;
-use crate::service::{host_name, is_public};
 use crate::settings::{ModelSettings, Protocol};
 
 /// What a person need not type for a known provider.

@@ -8,9 +8,10 @@ use futures::future::LocalBoxFuture;
 use super::protocol::{Call, Link, ReplyDecoder};
 use super::quirks::{Quirk, Quirks};
 use super::{Finish, Message, Model, Preset, Reply, Request, estimate_request, written_calls};
+use crate::address::{host_name, is_public};
 use crate::failure::Hint;
 use crate::ports::Ports;
-use crate::service::{Client, Patience, Policy, host_name, is_public};
+use crate::service::{Client, Patience, Policy};
 use crate::settings::ModelSettings;
 use crate::{Failure, FailureKind};
 

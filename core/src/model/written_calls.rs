@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::protocol::{arguments_object, name_calls};
 use super::{Finish, Message, Reply, Request, ToolCall, ToolSpec, parse_arguments};
-use crate::service::Json;
+use crate::json::Json;
 
 /// A small model that is held to a schema would otherwise go on listing calls.
 const MAX_CALLS: usize = 5;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::quotation::Quotation;
-use crate::markdown::page_key;
+use crate::address::page_key;
 use crate::{Claim, Document, Report, Source, SourceId};
 
 /// A report's sources, numbered from 1 in the order in which it first cites them.

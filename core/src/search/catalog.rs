@@ -1,8 +1,9 @@
 //! The search services, as data.
 
+use crate::address::is_public;
 use crate::failure::Hint;
 use crate::ports::Ports;
-use crate::service::{Client, Policy, Rate, is_public};
+use crate::service::{Client, Policy, Rate};
 use crate::settings::{Key, ReaderSettings, SearchService, SearchSettings};
 
 /// What a service searches.

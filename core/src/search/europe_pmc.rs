@@ -6,8 +6,9 @@ use super::catalog::Endpoint;
 use super::hit::{FullText, Hit, Page, results, unreadable};
 use super::{Query, markup};
 use crate::Failure;
+use crate::address::with_query;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, with_query};
 
 pub(super) fn search(europe_pmc: &Endpoint, query: &Query) -> HttpRequest {
     let pairs = [

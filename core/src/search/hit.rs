@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use super::markup;
-use crate::service::{Json, classify, parse_http};
+use crate::address::parse_http;
+use crate::json::Json;
+use crate::service::classify;
 use crate::{Coverage, Document, Failure, FailureKind, SourceKind};
 
 /// About a hundred printed pages. A longer text is cut, and no longer counts as whole.

@@ -7,8 +7,9 @@ use super::catalog::Endpoint;
 use super::hit::{Hit, Page, results, unreadable};
 use super::merge::with_sites;
 use crate::Failure;
+use crate::address::with_query;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, with_query};
 
 pub(super) fn search(jina: &Endpoint, query: &Query) -> HttpRequest {
     get(jina, with_query(&jina.url("", "/"), &[("q", &with_sites(query))]))

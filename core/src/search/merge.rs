@@ -2,14 +2,12 @@
 
 use super::hit::{FullText, Hit, normal_doi};
 use super::{Query, provider};
-use crate::service::parse_http;
+use crate::address::{page_key, parse_http};
 use crate::{Coverage, Document};
-
-const TRACKING: &[&str] = &["gclid", "fbclid", "msclkid", "srsltid", "mc_cid", "mc_eid"];
 
 /// Equal for one page or paper, however it was found: its DOI, address or file name.
 pub fn identity(document: &Document) -> String {
-    let url = document.url.as_deref().map(normal_url);
+    let url = document.url.as_deref().map(|url| page_key(url).unwrap_or_else(|| url.to_owned()));
     let in_url =
         url.as_ref().and_then(|url| url.trim_start_matches("dx.").strip_prefix("doi.org/"));
     match (document.doi.as_deref().or(in_url).and_then(normal_doi), url) {
@@ -17,20 +15,6 @@ pub fn identity(document: &Document) -> String {
         (None, Some(url)) => format!("url:{url}"),
         (None, None) => format!("file:{}", document.file_name.as_ref().unwrap_or(&document.title)),
     }
-}
-
-/// An address without what does not change the page: scheme, `www.`, fragment and tracking.
-fn normal_url(address: &str) -> String {
-    let Some(url) = parse_http(address) else { return address.to_owned() };
-    let mut normal = url.host_str().unwrap_or_default().trim_start_matches("www.").to_owned();
-    normal.extend(url.port().map(|port| format!(":{port}")));
-    normal.push_str(url.path().trim_end_matches('/'));
-    let pairs = url.query_pairs();
-    for (name, value) in pairs.filter(|(n, _)| !n.starts_with("utm_") && !TRACKING.contains(&&**n))
-    {
-        normal.extend(["&", &name, "=", &value]);
-    }
-    normal
 }
 
 /// Takes each service's best in turn, joins duplicates, and keeps what the query allows.

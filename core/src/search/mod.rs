@@ -20,4 +20,4 @@ pub use catalog::{KeyUse, SERVICES, ServiceInfo, Shelf, info, shelf};
 pub use merge::{identity, passes_domains};
 pub use web::{Found, Query, Web};
 
-pub use crate::service::is_public;
+pub use crate::address::is_public;

@@ -6,8 +6,9 @@ use super::Query;
 use super::catalog::Endpoint;
 use super::hit::{Hit, results};
 use crate::Failure;
+use crate::address::with_query;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, with_query};
 
 const FIELDS: &str = "id,doi,title,publication_date,publication_year,authorships,\
     primary_location,open_access,abstract_inverted_index,is_retracted";

@@ -6,9 +6,10 @@ use super::Query;
 use super::catalog::Endpoint;
 use super::hit::{Hit, results};
 use super::merge::with_sites;
+use crate::address::with_query;
 use crate::failure::Hint;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, with_query};
 use crate::{Failure, FailureKind};
 
 pub(super) fn search(searxng: &Endpoint, query: &Query) -> HttpRequest {

@@ -6,8 +6,9 @@ use super::Query;
 use super::catalog::Endpoint;
 use super::hit::{Hit, results};
 use crate::Failure;
+use crate::address::with_query;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, with_query};
 
 pub(super) fn search(scholar: &Endpoint, query: &Query) -> HttpRequest {
     let pairs = [

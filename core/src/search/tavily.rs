@@ -7,8 +7,8 @@ use super::catalog::Endpoint;
 use super::hit::{Hit, Page, results, unreadable};
 use super::merge::domains;
 use crate::Failure;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::Json;
 
 pub(super) fn search(tavily: &Endpoint, query: &Query) -> HttpRequest {
     let body = json!({

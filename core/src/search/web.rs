@@ -11,10 +11,11 @@ use super::hit::{FullText, Hit, Page, set_text, unreadable};
 use super::merge::{identity, merge};
 use super::{crossref, europe_pmc, firecrawl, jina, markup, openalex, provider};
 use super::{searxng, semantic_scholar, tavily, wikipedia};
+use crate::address::{host_name, is_public, parse_http};
 use crate::failure::Hint;
 use crate::model::Remote;
 use crate::ports::{HttpRequest, Ports};
-use crate::service::{Client, Policy, host_name, is_public, parse_http, retrying};
+use crate::service::{Client, Policy, retrying};
 use crate::settings::{Key, SearchService, Settings};
 use crate::{Coverage, Document, Failure};
 

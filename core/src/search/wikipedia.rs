@@ -7,8 +7,9 @@ use super::catalog::Endpoint;
 use super::hit::{FullText, Hit, Page, results};
 use super::{Query, markup};
 use crate::Failure;
+use crate::address::{parse_http, with_query};
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, parse_http, with_query};
 
 const MAX_QUERY_CHARS: usize = 300;
 

@@ -1,17 +1,12 @@
 //! Calling an outside service: limits, time-outs, retries, and what its errors mean.
 
-mod address;
 mod client;
-mod json;
 mod limiter;
 mod refusal;
 mod retry;
 mod watchdog;
 
-pub use address::is_public;
-pub(crate) use address::{host_name, parse_http, with_query};
 pub(crate) use client::{Client, Policy, Progress, check_key};
-pub use json::Json;
 pub(crate) use limiter::{Limiters, Rate};
 pub use refusal::classify;
 pub(crate) use refusal::scrub;

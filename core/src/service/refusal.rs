@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Json;
+use crate::json::Json;
 use crate::settings::Key;
 use crate::{Failure, FailureKind};
 

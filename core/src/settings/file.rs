@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{Key, ModelSettings, Protocol, SearchService, Settings};
 use crate::Language;
-use crate::service::{Json, parse_http};
+use crate::address::parse_http;
+use crate::json::Json;
 
 /// The smallest window and prompt in which the instructions and tools fit.
 const MIN_TOKENS: u32 = 1_000;

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Key, Settings};
-use crate::service::{Json, parse_http};
+use crate::address::parse_http;
+use crate::json::Json;
 
 /// One value that an import would alter.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -3,11 +3,10 @@
 //! A model that could open any address could be told by a page to pack private text into one.
 //! So it may open only what the person typed, or what a search or a page gave, letter for letter.
 
-use url::Url;
-
 use crate::SourceKind;
+use crate::address::{is_public, parse_http};
 use crate::run::RunState;
-use crate::search::{is_public, passes_domains};
+use crate::search::passes_domains;
 
 /// The address to fetch for what the model wrote. The error is for the model.
 pub fn allowed(state: &RunState, written: &str) -> Result<String, String> {
@@ -45,8 +44,7 @@ pub fn allowed(state: &RunState, written: &str) -> Result<String, String> {
 
 /// Without its fragment, which is the one part that a model could vary freely.
 fn normalise(address: &str) -> Option<String> {
-    let mut url =
-        Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let mut url = parse_http(address)?;
     url.set_fragment(None);
     Some(url.into())
 }

@@ -9,12 +9,13 @@ use serde_json::{Map, Value, json};
 use super::{Workbench, computed};
 use crate::event::{Permission, call_id};
 use crate::evidence::terms;
+use crate::json::Json;
 use crate::mcp::{Listed, Server};
 use crate::model::{ToolSpec, estimate_tokens, parse_arguments, truncate_to_tokens};
 use crate::ports::Clock;
 use crate::prompt::one_line;
 use crate::run::ToolResult;
-use crate::service::{Json, within};
+use crate::service::within;
 use crate::tool::{MAX_NAME_BYTES, is_name_character, is_portable};
 use crate::{Document, Failure, FailureKind, Tool, ToolOutput};
 

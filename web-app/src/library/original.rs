@@ -14,7 +14,6 @@ use super::pdf::Pdf;
 use super::worker::Worker;
 use super::{Library, password};
 use crate::i18n::{language, pick, t};
-use crate::session::Session;
 
 #[derive(Clone, PartialEq)]
 enum Outcome {
@@ -34,7 +33,7 @@ struct Size {
 /// Nothing, unless the quotation is from a PDF.
 pub fn original_page(quotation: &Quotation) -> Option<AnyView> {
     let number = quotation.page()?;
-    let library = Session::get().library;
+    let library = expect_context::<Library>();
     let name = quotation.source.document.file_name.clone().unwrap_or_default();
     let quotation = quotation.clone();
     let (outcome, password) = (RwSignal::new(Outcome::Drawing), RwSignal::new(String::new()));

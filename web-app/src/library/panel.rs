@@ -11,7 +11,6 @@ use super::finder::Passages;
 use super::row::Row;
 use super::{Entry, Library};
 use crate::i18n::{pick, t};
-use crate::session::Session;
 use crate::widgets::{Icon, icon};
 
 /// Rows are drawn in groups, with a pause between, so that a large library never blocks the page.
@@ -20,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(20);
 
 #[component]
 pub fn LibraryPanel() -> impl IntoView {
-    let library = Session::get().library;
+    let library = expect_context::<Library>();
     let (files, folder) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
     folder.on_load(|input| input.set_webkitdirectory(true));
     let browse =

@@ -86,6 +86,7 @@ impl Session {
         Effect::new(move || {
             session.open.get().inspect(|&open| untrack(|| session.attend(open, false)));
         });
+        provide_context(session.library);
         provide_context(session);
         session
     }

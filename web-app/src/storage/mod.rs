@@ -1,8 +1,6 @@
 //! The page's side of storage: the archive in IndexedDB, and what tabs tell one another.
 
 mod bridge;
-mod notices;
-mod panel;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -11,9 +9,7 @@ use footnote_core::internal::storage::{Archive, Topic, Trouble};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-pub use bridge::{Lock, get_file, online, put_file};
-pub use notices::StorageNotices;
-pub use panel::StoragePanel;
+pub use bridge::{Lock, Usage, get_file, online, put_file, usage};
 
 use crate::browser;
 
@@ -122,7 +118,7 @@ impl Storage {
 
     /// Erases keys, settings, conversations and documents, and restarts every tab. It says
     /// whether the browser let it.
-    async fn forget_everything(self) -> bool {
+    pub async fn forget_everything(self) -> bool {
         self.abandon();
         // First, so that no other tab writes anything after the erasure.
         bridge::tell(FORGET);

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::{call, offers, reading};
 use crate::evidence::sentences;
+use crate::json::Json;
 use crate::model::{Message, Reply, Request};
-use crate::service::Json;
 use crate::tools::Tool;
 
 const FINDINGS: usize = 8;

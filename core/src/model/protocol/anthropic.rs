@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::draft::withheld;
 use super::{Call, Draft, Events, add_turn, arguments_object};
 use crate::Failure;
+use crate::json::Json;
 use crate::model::{Finish, Message, Preset, Usage};
 use crate::ports::HttpRequest;
-use crate::service::Json;
 use crate::settings::ModelSettings;
 
 pub(super) fn authorize(model: &ModelSettings, request: HttpRequest) -> HttpRequest {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::draft::{arguments_text, withheld};
 use super::{Call, Draft, Events, Quirk, arguments_object};
+use crate::json::Json;
 use crate::model::{Finish, Message, Usage};
-use crate::service::Json;
 use crate::{Failure, FailureKind};
 
 pub(super) fn encode(call: &Call) -> Value {

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::think::ThinkTags;
+use crate::json::Json;
 use crate::model::{Finish, ToolCall, Usage};
-use crate::service::Json;
 use crate::{Failure, FailureKind};
 
 /// No reply needs more, and each is looked up among the others.

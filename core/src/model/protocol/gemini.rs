@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::draft::{arguments_text, withheld};
 use super::{Call, Draft, Events, add_turn, arguments_object};
+use crate::json::Json;
 use crate::model::{Finish, Message, ToolCall, Usage};
-use crate::service::Json;
 use crate::{Failure, FailureKind};
 
 /// What stands in for the signature on a call that another model made.

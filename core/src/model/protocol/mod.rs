@@ -17,8 +17,9 @@ pub(super) use stream::name_calls;
 use super::quirks::{Quirk, Quirks};
 use super::{Echo, Request, ToolCall, parse_arguments};
 use crate::Failure;
+use crate::address::host_name;
+use crate::json::Json;
 use crate::ports::HttpRequest;
-use crate::service::{Json, host_name};
 use crate::settings::{ModelSettings, Protocol};
 use draft::Draft;
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 use super::draft::{arguments_text, withheld};
 use super::{Call, Draft, Events, Quirk, arguments_object};
 use crate::Failure;
+use crate::json::Json;
 use crate::model::{Finish, Message, Usage};
-use crate::service::{Json, classify};
+use crate::service::classify;
 
 /// OpenAI refuses a lower limit.
 const MIN_OUTPUT_TOKENS: u32 = 16;

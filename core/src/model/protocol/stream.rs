@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 
 use super::{Draft, Events, Link, events, provider_tag};
 use crate::event::sse;
+use crate::json::Json;
 use crate::model::{Echo, Finish, Reply, ToolCall};
-use crate::service::{Json, Progress, classify};
+use crate::service::{Progress, classify};
 use crate::settings::ModelSettings;
 use crate::{Failure, FailureKind};
 

@@ -8,10 +8,9 @@ use leptos::task::spawn_local;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::bridge::{self, Usage};
-use super::fresh_id;
 use crate::i18n::{language, pick, t};
 use crate::session::Session;
+use crate::storage::{self, Usage, fresh_id};
 use crate::widgets::Dialog;
 
 type Outcome = Result<Imported, ImportProblem>;
@@ -24,7 +23,7 @@ pub fn StoragePanel(open: RwSignal<bool>) -> impl IntoView {
     let was_refused = RwSignal::new(false);
     let measure = move |persist| {
         spawn_local(async move {
-            usage.set(bridge::usage(persist).await);
+            usage.set(storage::usage(persist).await);
             was_refused.set(persist);
         });
     };

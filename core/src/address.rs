@@ -6,6 +6,7 @@ use url::{Host, Url, form_urlencoded};
 
 const PRIVATE_SUFFIXES: [&str; 6] =
     [".localhost", ".local", ".internal", ".lan", ".home.arpa", ".localdomain"];
+const TRACKING: &[&str] = &["gclid", "fbclid", "msclkid", "srsltid", "mc_cid", "mc_eid"];
 
 /// Whether `url` is http(s), and neither loopback, private nor link-local.
 ///
@@ -35,6 +36,20 @@ fn is_public_v6(ip: Ipv6Addr) -> bool {
 
 pub(crate) fn parse_http(url: &str) -> Option<Url> {
     Url::parse(url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+/// What the spellings of one page's address share: no scheme, `www.`, last slash, fragment or
+/// tracking. `None` unless it is http(s).
+pub(crate) fn page_key(address: &str) -> Option<String> {
+    let url = parse_http(address)?;
+    let mut key = url.host_str()?.trim_start_matches("www.").to_owned();
+    key.extend(url.port().map(|port| format!(":{port}")));
+    key.push_str(url.path().trim_end_matches('/'));
+    let is_tracking = |name: &str| name.starts_with("utm_") || TRACKING.contains(&name);
+    for (name, value) in url.query_pairs().filter(|(name, _)| !is_tracking(name)) {
+        key.extend(["&", &name, "=", &value]);
+    }
+    Some(key)
 }
 
 /// The host with its port, as a name for a server. Empty for a bad address.
