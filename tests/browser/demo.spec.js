@@ -60,7 +60,7 @@ test("the demo answers from uploaded articles, and each citation opens their tex
 
 test("the trace opens each call, and its events replay to the same answer", async ({ page, site }) => {
   await page.goto("./");
-  await page.getByRole("button", { name: "Specialist" }).click();
+  await page.getByRole("button", { name: /\/docs.*Specialist/ }).click();
   await expectState(page.getByTestId("turn"), "done");
   await expect(page.getByTestId("task")).toHaveText([/^Documents Agent/]);
   const citations = await page.getByTestId("citation").count();
