@@ -38,6 +38,16 @@ pub struct Survey<'a> {
     units: BTreeSet<&'static str>,
     code: Example<'a>,
     missing: Example<'a>,
+    short_dates: ShortDates<'a>,
+}
+
+/// The cells such as 24-01-31, whose year could be at either end.
+#[derive(Default)]
+struct ShortDates<'a> {
+    count: usize,
+    example: Example<'a>,
+    firsts: BTreeSet<&'a str>,
+    lasts: BTreeSet<&'a str>,
 }
 
 /// How two conventions fare on the same cells.
@@ -69,6 +79,21 @@ impl Habits {
             order: agreed(|survey| &survey.dates),
             has_semicolons: separator == Some(';'),
         }
+    }
+}
+
+impl<'a> ShortDates<'a> {
+    fn add(&mut self, line: u32, text: &'a str) {
+        let Some((first, last)) = date::short_ends(text) else { return };
+        self.count += 1;
+        self.example = self.example.or(Some((line, text)));
+        self.firsts.insert(first);
+        self.lasts.insert(last);
+    }
+
+    /// A cell, if the year may come first in all `dates`: years usually vary less than days.
+    fn suspect(&self, dates: usize) -> Example<'a> {
+        self.example.filter(|_| self.count >= dates && self.firsts.len() < self.lasts.len())
     }
 }
 
@@ -142,6 +167,10 @@ impl<'a> Survey<'a> {
         let dates =
             ORDERS.map(|order| (!is_number).then(|| date::parse(cell.text, order)).flatten());
         self.dates.add(example, &dates);
+        // One date of another kind settles it, and spares the rest a third parse.
+        if !is_number && self.short_dates.count + 1 >= self.dates.best() {
+            self.short_dates.add(line, cell.text);
+        }
         self.has_time |= dates.iter().flatten().any(date::Date::has_time);
     }
 
@@ -213,6 +242,14 @@ impl<'a> Survey<'a> {
     }
 
     fn as_dates(&self, name: &str, habits: &Habits, notes: &mut Vec<Note>) -> Reading {
+        if let Some((line, text)) = self.short_dates.suspect(self.dates.best()) {
+            let note = words!(
+                "{name} is ambiguous: “{text}” on line {line} could have the year first or last, so the column stays text. Save the dates as YYYY-MM-DD.",
+                "{name}有歧义：第 {line} 行的“{text}”分不清年份在前还是在后，因此该列保留为文本。请将日期另存为 YYYY-MM-DD。",
+            );
+            notes.push(note.doubt());
+            return Reading::Text;
+        }
         let choice = self.dates.winner().or(habits.order);
         if let (None, Some((line, text))) = (choice, self.dates.ambiguous) {
             let note = words!(

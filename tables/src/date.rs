@@ -56,6 +56,13 @@ pub fn parse(text: &str, order: Order) -> Option<Date> {
     (1..=days).contains(&day).then(|| Date { day: format!("{year:04}-{month:02}-{day:02}"), time })
 }
 
+/// The first and last numbers of a date such as 24-01-31, if the first could be the year.
+pub fn short_ends(text: &str) -> Option<(&str, &str)> {
+    let day = text.get(..8).filter(|day| day.bytes().filter(u8::is_ascii_digit).count() == 6)?;
+    parse(&format!("20{text}"), Order::DayFirst)?;
+    day.get(..2).zip(day.get(6..))
+}
+
 fn calendar(text: &str, order: Order) -> Option<(u32, u32, u32)> {
     let parts = text.split(['-', '/', '.', ',', ' ', '年', '月', '日']);
     let mut parts = parts.filter(|part| !part.is_empty()).peekable();

@@ -186,6 +186,7 @@ fn spellings_of_numbers_and_dates_change_nothing() {
     }
     for [first, second, third] in [
         ["31/01/2024", "01/02/2024", "2/3/2024"],
+        ["31/01/24", "01/02/24", "02/03/24"],
         ["1/31/24", "2/1/24", "3/2/24"],
         ["31.01.2024", "01.02.24", "2.3.2024"],
         ["\"Jan 31st, 2024\"", "01-Feb-24", "Saturday 2 March 2024"],
@@ -214,6 +215,7 @@ fn an_ambiguity_is_settled_by_other_columns_or_else_named_with_its_line() {
     assert_eq!((&*settled.rows(), &*settled.doubts), ("(1234,0.5,'2024-02-01','2024-02-13')", ""));
     for (text, rows, doubt) in [
         ("a,b\nx,01/02/2024\n", "('x','01/02/2024')", "“01/02/2024” on line 2"),
+        ("a,b\nx,24-01-31\ny,24-02-15\n", "('x','24-01-31') ('y','24-02-15')", "year first"),
         ("a,b\nx,\"1,234\"\n", "('x',1234)", "read as 1234, but could mean 1.234"),
         ("a;b\nx;1,234\n", "('x',1.234)", "read as 1.234, but could mean 1234"),
         ("a,b\nx,$5\ny,€5\n", "('x','$5') ('y','€5')", "mixes units"),
