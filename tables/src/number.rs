@@ -73,8 +73,9 @@ pub fn is_code(cell: Cell<'_>) -> bool {
         && match text.strip_prefix('+') {
             Some(digits) => is_digits(digits) && digits.len() >= TELEPHONE_DIGITS,
             None => {
-                is_digits(text)
-                    && (text.len() > MAX_DIGITS || text.len() > 1 && text.starts_with('0'))
+                let whole = text.split_once('.').map_or(text, |(whole, _)| whole);
+                let is_padded = whole.len() > 1 && whole.starts_with('0') && is_digits(whole);
+                is_padded || text.len() > MAX_DIGITS && is_digits(text)
             }
         }
 }

@@ -202,9 +202,15 @@ fn spellings_of_numbers_and_dates_change_nothing() {
 
 #[test]
 fn what_only_looks_like_a_number_or_date_stays_as_it_is() {
-    for text in
-        ["+441234567890", "12345678901234567890", "2310009E13", "1.2.10", "2023-02-29", "NA"]
-    {
+    for text in [
+        "+441234567890",
+        "12345678901234567890",
+        "2310009E13",
+        "038.9",
+        "1.2.10",
+        "2023-02-29",
+        "NA",
+    ] {
         assert_eq!(read(format!("a,b\nx,{text}\n")).rows(), format!("('x','{text}')"));
     }
 }
