@@ -178,8 +178,9 @@ fn drop_footer(rows: &mut Vec<Row<'_>>, notes: &mut Vec<Note>) {
 }
 
 fn is_called_total(row: Row<'_>) -> bool {
-    let label = row.first().trim_end_matches([':', '：']);
-    TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
+    let label = row.first().split([':', '：', '(', '（']).next().unwrap_or_default().trim_end();
+    label.split_once(' ').is_some_and(|(word, _)| word.eq_ignore_ascii_case("total"))
+        || TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
 }
 
 fn is_sum(row: Row<'_>, above: &[Row<'_>]) -> bool {

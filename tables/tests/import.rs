@@ -160,6 +160,8 @@ fn titles_totals_and_footnotes_are_left_out() {
         for below in [
             "",
             "Total,,,1227.5\n",
+            "Total (all towns),,,1227.5\n",
+            "Total sales,,,1227.5\n",
             "\nChecked by Ann\n",
             "Source: tills\n",
             "town,zip,day,total\n",
