@@ -17,6 +17,28 @@ const address = (path) => new URL(path, import.meta.url).href;
 /** @param {string} name */
 const failure = (name) => Object.assign(new Error(name), { name });
 
+/**
+ * Keeps a copy of `drawn` in `canvas`, at no more than twice its size on the screen.
+ * A browser that shrinks a canvas further skips pixels, which breaks the letters up.
+ * @param {HTMLCanvasElement} drawn
+ * @param {HTMLCanvasElement} canvas
+ */
+function show(drawn, canvas) {
+  const copy = () => {
+    const width = Math.min(drawn.width, Math.round(2 * canvas.clientWidth * devicePixelRatio) || drawn.width);
+    Object.assign(canvas, { width, height: Math.round((width * drawn.height) / drawn.width) });
+    const context = canvas.getContext("2d");
+    if (!context) return;
+    context.imageSmoothingQuality = "high";
+    context.drawImage(drawn, 0, 0, canvas.width, canvas.height);
+  };
+  // So that a new copy leaves the layout as it is.
+  canvas.style.aspectRatio = `${drawn.width} / ${drawn.height}`;
+  copy();
+  const observer = new ResizeObserver(() => (canvas.isConnected ? copy() : observer.disconnect()));
+  observer.observe(canvas);
+}
+
 export class PdfFile {
   /** @type {Worker | undefined} */
   #worker;
@@ -99,8 +121,9 @@ export class PdfFile {
       const page = await this.#document.getPage(number);
       const { width, height } = page.getViewport({ scale: 1 });
       const viewport = page.getViewport({ scale: DRAWN_PIXELS / Math.max(width, height) });
-      Object.assign(canvas, { width: viewport.width, height: viewport.height });
-      await page.render({ canvas, viewport }).promise;
+      const drawn = Object.assign(document.createElement("canvas"), { width: viewport.width, height: viewport.height });
+      await page.render({ canvas: drawn, viewport }).promise;
+      show(drawn, canvas);
     });
   }
 
