@@ -63,8 +63,9 @@ struct Tally<'a> {
 pub struct Habits {
     mark: Option<usize>,
     order: Option<usize>,
-    /// Spreadsheets write semicolons where the comma is the decimal mark.
-    has_semicolons: bool,
+    /// Spreadsheets write semicolons where the comma is the decimal mark, commas where the point
+    /// is, and tabs with either.
+    separator: Option<char>,
 }
 
 impl Habits {
@@ -77,7 +78,7 @@ impl Habits {
         Self {
             mark: agreed(|survey| &survey.numbers),
             order: agreed(|survey| &survey.dates),
-            has_semicolons: separator == Some(';'),
+            separator,
         }
     }
 }
@@ -186,6 +187,14 @@ impl<'a> Survey<'a> {
             );
             return Reading::Text;
         }
+        if self.has_fraction.contains(&true) && names_a_version(name) {
+            let note = words!(
+                "{name} stays text, to tell version 1.10 from 1.1.",
+                "{name}保留为文本，以区分版本 1.10 与 1.1。"
+            );
+            notes.push(note.fact());
+            return Reading::Text;
+        }
         let units = Vec::from_iter(self.units.iter().copied()).join(", ");
         if self.units.len() > 1 {
             let note = words!(
@@ -219,14 +228,14 @@ impl<'a> Survey<'a> {
             return self.numbers.winner().unwrap_or(0);
         };
         let has_comma = text.contains(',');
-        let choice = habits.mark.unwrap_or(usize::from(has_comma && habits.has_semicolons));
+        let choice = habits.mark.unwrap_or(usize::from(has_comma && habits.separator == Some(';')));
         let cell = Cell { text, is_number: false };
         let value =
             |choice| number::parse(cell, either(MARKS, choice)).map(|number| number.literal);
         let (taken, other) =
             (value(choice).unwrap_or_default(), value(1 - choice).unwrap_or_default());
-        // Between commas or tabs, 1.234 is how every program writes a fraction.
-        if habits.mark.is_none() && (has_comma || habits.has_semicolons) {
+        // Between commas, 1.234 is how every program writes a fraction.
+        if habits.mark.is_none() && (has_comma || habits.separator != Some(',')) {
             let note = words!(
                 "{name} is ambiguous: “{text}” on line {line} is read as {taken}, but could mean {other}. If it does, save the numbers with no thousands separator and a decimal point.",
                 "{name}有歧义：第 {line} 行的“{text}”读作 {taken}，但也可能是 {other}。若是后者，请去掉千位分隔符并以句点为小数点后重新保存。",
@@ -308,6 +317,15 @@ impl Reading {
 fn names_a_date(name: &str) -> bool {
     let name = name.to_lowercase();
     ["date", "datum", "day", "time", "日期", "时间"].iter().any(|word| name.contains(word))
+}
+
+fn names_a_version(name: &str) -> bool {
+    let name = name.to_lowercase();
+    // By whole words, since a conversion rate is a number.
+    let mut words = name.split(|c: char| !c.is_alphabetic());
+    words.any(|word| {
+        matches!(word, "version" | "ver" | "release" | "section") || word.contains("版本")
+    })
 }
 
 fn write_text(text: &str, sql: &mut String) {

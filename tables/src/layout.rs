@@ -1,5 +1,7 @@
 //! Finding the table in a grid: its header and rows, among titles, totals and footnotes.
 
+use std::collections::BTreeSet;
+
 use crate::date::{self, ORDERS};
 use crate::grid::{Cell, Grid, Row};
 use crate::note::{quote, words};
@@ -36,6 +38,7 @@ pub fn find<'a>(grid: &'a Grid, notes: &mut Vec<Note>) -> Result<Layout<'a>, Pro
     let mut rows: Vec<_> = grid.rows().collect();
     let width = usual_width(&rows);
     let titles = count_titles(&rows, width);
+    let last_title = titles.checked_sub(1).and_then(|at| rows.get(at)).copied();
     notes.extend(rows.drain(..titles).map(left_out));
     let header = match rows.as_slice() {
         [first, below, ..] if is_data(*first, *below) => None,
@@ -43,7 +46,10 @@ pub fn find<'a>(grid: &'a Grid, notes: &mut Vec<Note>) -> Result<Layout<'a>, Pro
         _ => Some(rows.remove(0)),
     };
     match header {
-        Some(header) => drop_repeats(header, &mut rows, notes),
+        Some(header) => {
+            notes.extend(header_doubt(last_title, header, rows.first().copied()));
+            drop_repeats(header, &mut rows, notes);
+        }
         None => notes.push(
             words!(
                 "The first row looks like data, so the columns are numbered. Add a header to name them.",
@@ -98,6 +104,26 @@ fn count_titles(rows: &[Row<'_>], width: usize) -> usize {
     let starts = (0..rows.len().min(MAX_MARGIN)).filter_map(|start| rows.get(start..));
     let count = starts.take_while(|window| is_title(window)).count();
     if count == MAX_MARGIN { 0 } else { count }
+}
+
+/// Where the lines around `header` leave open which of them names the columns.
+fn header_doubt(above: Option<Row<'_>>, header: Row<'_>, below: Option<Row<'_>>) -> Option<Note> {
+    let (line, count) = (header.line, header.filled().count());
+    let names: BTreeSet<_> = header.filled().map(|(_, cell)| cell.text).collect();
+    let note = if names.len() < count && above.is_some_and(|above| above.filled().count() > 1) {
+        words!(
+            "Line {line} repeats some names, so the line above may be part of the header. If it is, join the two into one row.",
+            "第 {line} 行有重复的列名，其上一行可能也是表头。若是，请将两行合为一行。",
+        )
+    } else if below.is_some_and(|below| below.filled().count() > count && !has_value(below)) {
+        words!(
+            "Line {line} is taken for the header, but leaves columns unnamed. If it is a title, remove it.",
+            "第 {line} 行被当作表头，但有的列没有名称。若它其实是标题，请将其删除。",
+        )
+    } else {
+        return None;
+    };
+    Some(note.doubt())
 }
 
 /// Whether `row` is of a kind with the one below, and so no header. Among text alone nothing
@@ -187,7 +213,13 @@ fn is_sum(row: Row<'_>, above: &[Row<'_>]) -> bool {
     let adds_up = |column, mark| {
         let value =
             |row: &Row<'_>| number::parse(row.cell(column), mark)?.literal.parse::<f64>().ok();
-        value(&row).filter(|&total| total != 0.0).is_some_and(|total| {
+        // Ranks 1, 2 and 3 add up by chance.
+        let is_rank = above
+            .iter()
+            .chain([&row])
+            .zip(1..)
+            .all(|(row, rank)| value(row) == Some(f64::from(rank)));
+        value(&row).filter(|&total| total != 0.0 && !is_rank).is_some_and(|total| {
             (above.iter().filter_map(value).sum::<f64>() - total).abs() < 0.011 + total.abs() * 1e-9
         })
     };

@@ -291,3 +291,22 @@ proptest! {
         prop_assert!(open.is_none() && !sql.contains('\0'));
     }
 }
+
+#[test]
+fn what_could_be_read_two_ways_is_named() {
+    for (file, doubt) in [
+        ("Ort\tEinwohner\nA\t16.012\nB\t7.400\n", "could mean 16012"),
+        ("Staff list,March,\nname,town,role\nAda,Lyon,chair\nBo,Oslo,clerk\n", "If it is a title"),
+        (",2023,,2024,\ntown,in,out,in,out\nLyon,1,2,3,4\nOslo,5,6,7,8\n", "part of the header"),
+        ("firm,rank\nShell,1\nEni,2\nTotal,3\n", "may be a total"),
+    ] {
+        let Read { doubts, .. } = read(file);
+        assert!(doubts.contains(doubt), "{file}: {doubts}");
+    }
+}
+
+#[test]
+fn versions_keep_their_spelling_and_rates_stay_numbers() {
+    let rows = read("app_version,conversion\n1.10,1.10\n1.1,1.5\n").rows();
+    assert_eq!(rows, "('1.10',1.10) ('1.1',1.5)");
+}
