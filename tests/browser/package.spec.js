@@ -116,6 +116,7 @@ test("bad input is an error that names its cause", async () => {
   expect(() => agent.ask()).toThrow("`text`, a string");
   expect(() => agent.ask("/dance now")).toThrow("no such command");
   expect(() => agent.ask("Why?", { effort: "heroic" })).toThrow("heroic");
+  expect(() => agent.ask("Why?", { sources: { service: [] } })).toThrow("unknown field `service`");
   expect(() => agent.ask("Why?", { after: {} })).toThrow("not a run");
 });
 

@@ -43,7 +43,8 @@ pub enum Effort {
 
 /// Where evidence may come from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+// A misspelt field must not leave a source switched on.
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SourceChoice {
     /// Whether the person's documents and tables may be used.
