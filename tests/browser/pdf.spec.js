@@ -48,7 +48,7 @@ test("a paper keeps its name over a reload, and its body is cited by page before
 
   // The line is drawn at (72, 680) from the bottom left of a page of 612 by 792 points.
   const [highlight, canvas] = [page.getByTestId("highlight"), page.getByRole("img", { name: "Page 2 of the PDF" })];
-  await expect(highlight).toBeVisible();
+  await expect(highlight).toBeInViewport();
   const [box, sheet] = [await highlight.boundingBox(), await canvas.boundingBox()];
   expect((box.x - sheet.x) / sheet.width).toBeCloseTo(72 / 612);
   expect((box.y + box.height - sheet.y) / sheet.height).toBeCloseTo(112 / 792);

@@ -45,6 +45,7 @@ pub fn original_page(quotation: &Quotation) -> Option<AnyView> {
         let (drawing, handle) = abortable(async move {
             let drawn = draw(library, &quotation, number, &password, &canvas).await;
             outcome.try_set(drawn.unwrap_or_else(Outcome::Failed));
+            request_animation_frame(move || _ = reveal(&canvas, ScrollLogicalPosition::Nearest));
         });
         on_cleanup(move || handle.abort());
         spawn_local(async { _ = drawing.await });
@@ -76,7 +77,10 @@ pub fn original_page(quotation: &Quotation) -> Option<AnyView> {
     let toggle = move |_| {
         is_enlarged.set(!is_enlarged.get());
         request_animation_frame(move || {
-            _ = canvas.try_get_untracked().flatten().and_then(|c| reveal(&c))
+            _ = canvas
+                .try_get_untracked()
+                .flatten()
+                .and_then(|c| reveal(&c, ScrollLogicalPosition::Center))
         });
     };
     let label = move || pick(format!("Page {number} of the PDF"), format!("PDF 第 {number} 页"));
@@ -103,10 +107,11 @@ fn highlight(area: [f32; 4]) -> impl IntoView {
     view! { <span data-testid="highlight" style:left=left style:top=top style:width=width style:height=height></span> }
 }
 
-fn reveal(canvas: &Element) -> Option<()> {
+/// Scrolls to the first highlight.
+fn reveal(canvas: &Element, position: ScrollLogicalPosition) -> Option<()> {
     let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Center);
-    options.set_inline(ScrollLogicalPosition::Center);
+    options.set_block(position);
+    options.set_inline(position);
     canvas.next_element_sibling()?.scroll_into_view_with_scroll_into_view_options(&options);
     Some(())
 }
