@@ -233,7 +233,7 @@ impl Model for Scripted {
 
 fn role_of(request: &Request) -> Role {
     let offers = |tool: &str| request.tools.iter().any(|spec| spec.name == tool);
-    if offers("write_todos") {
+    if offers("write_todos") || offers("ConductResearch") {
         Role::Supervisor
     } else if offers("compressed_research") {
         Role::Researcher

@@ -173,3 +173,20 @@ fn a_model_whose_call_was_cut_off_is_told_to_write_less() {
         assert!(lab.calls_as(role).iter().any(|call| call.text().contains("output limit")));
     }
 }
+
+#[test]
+fn a_supervisor_that_always_takes_its_first_tool_still_gets_a_report() {
+    let lab = Lab::new(|call| {
+        let first = call.request.tools.first().filter(|_| call.role == Role::Supervisor)?;
+        let arguments = match first.name.as_str() {
+            "write_todos" => json!({"todos": [{"id": "a", "description": PENNYFOLD}]}),
+            "ConductResearch" => json!({"task_ids": ["a"]}),
+            _ => json!({"reflection": "This is an important question."}),
+        };
+        Some(Act::call(&first.name, arguments))
+    });
+    let run = lab.run(ask(COMPARE)).unwrap();
+
+    let report = run.report().unwrap();
+    assert!(report.sections.iter().any(|section| !section.claims.is_empty()));
+}

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::rounds::max_rounds;
 use crate::agent::call::StepContext;
@@ -75,7 +75,40 @@ pub fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
     if !state.raw_notes.sources().is_empty() {
         tools.push(Tool::SearchNotes.spec());
     }
+    if is_stalled(state, scope) {
+        narrow(&mut tools, state, scope);
+    }
     Request { system, tools, expects_call: true, ..Request::default() }
+}
+
+/// Whether the last turn moved nothing, and nothing has happened since or is about to.
+fn is_stalled(state: &RunState, scope: Scope) -> bool {
+    let Some(plan) = state.tree.plan(scope) else { return false };
+    let was_idle = plan
+        .last_turn
+        .as_ref()
+        .is_some_and(|last| last.idle_turns > 0 && last.guidance_seen >= state.guidance.len());
+    was_idle && plan.unread.is_empty() && !state.tree.has_active(scope)
+}
+
+/// Leaves only the tools that lead on. A small model takes the first tool every time, whatever
+/// it is told.
+fn narrow(tools: &mut Vec<ToolSpec>, state: &RunState, scope: Scope) {
+    let tasks = state.tree.children(scope);
+    let ready = tasks.clone().filter(|task| state.tree.is_ready(task, &[]));
+    let ready: Vec<_> = ready.map(|task| task.name.as_str()).collect();
+    let has_begun = tasks.clone().any(|task| !task.is_unstarted());
+    tools.retain(|tool| match tool.name.as_str() {
+        "think_tool" => false,
+        _ if has_begun || !state.notes.is_empty() => true,
+        "write_todos" => ready.is_empty(),
+        "ConductResearch" => !ready.is_empty(),
+        _ => false,
+    });
+    let ids = tools.iter_mut().find_map(|tool| tool.parameters.pointer_mut("/properties/task_ids"));
+    if let Some(ids) = ids.filter(|_| !ready.is_empty()) {
+        *ids = json!({"type": "array", "minItems": 1, "items": {"type": "string", "enum": ready}});
+    }
 }
 
 pub fn briefing<'a>(context: &StepContext, state: &'a RunState, scope: Scope) -> Briefing<'a> {
