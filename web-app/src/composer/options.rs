@@ -2,12 +2,15 @@
 
 use footnote_core::internal::search::info;
 use footnote_core::settings::SearchService;
-use footnote_core::{Effort, SourceChoice};
+use footnote_core::{Effort, Question, SourceChoice};
 use leptos::prelude::*;
 
+use crate::browser;
 use crate::i18n::{pick, t};
 use crate::session::Session;
 use crate::widgets::{Dialog, Icon, icon};
+
+const SOURCES: &str = "sources";
 
 const EFFORTS: [(Effort, &str, &str); 3] = [
     (Effort::Brief, "Brief", "简要"),
@@ -18,6 +21,7 @@ const EFFORTS: [(Effort, &str, &str); 3] = [
 #[component]
 pub fn Options() -> impl IntoView {
     let options = Session::get().options;
+    keep_sources(options);
     let sources_open = RwSignal::new(false);
     let choose_effort = move |event| {
         let chosen = event_target_value(&event);
@@ -56,6 +60,20 @@ pub fn Options() -> impl IntoView {
             <Sources />
         </Dialog>
     }
+}
+
+/// Restores the last choice of sources and keeps each change, so that a reload never widens it.
+fn keep_sources(options: RwSignal<Question>) {
+    let kept = browser::recall(SOURCES).unwrap_or_default();
+    if let Ok(sources) = serde_json::from_str::<SourceChoice>(&kept) {
+        options.update(|options| options.sources = sources);
+    }
+    let sources = Memo::new(move |_| options.read().sources.clone());
+    Effect::watch(
+        move || serde_json::to_string(&sources.get()).unwrap_or_default(),
+        move |json: &String, _, _| browser::remember(SOURCES, json),
+        false,
+    );
 }
 
 #[component]
@@ -121,6 +139,7 @@ fn Domains(
     list: fn(&mut SourceChoice) -> &mut Vec<String>,
 ) -> impl IntoView {
     let options = Session::get().options;
+    let kept = list(&mut options.get_untracked().sources).join(", ");
     let store = move |event| {
         options
             .update(|options| *list(&mut options.sources) = domains(&event_target_value(&event)));
@@ -128,7 +147,7 @@ fn Domains(
     view! {
         <label class="field">
             <span>{move || label.get()}</span>
-            <input placeholder="example.org, example.com" spellcheck="false" on:input=store />
+            <input placeholder="example.org, example.com" spellcheck="false" value=kept on:input=store />
         </label>
     }
 }
