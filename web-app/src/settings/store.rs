@@ -43,6 +43,10 @@ impl Store {
             if read(device(), SETTINGS).is_none() && read(tab(), KEYS).is_some() {
                 store.forget();
             }
+            // Or this tab's next save would put back the keys that another took off the device.
+            if store.remembers_keys.get_untracked() && read(device(), KEYS).is_none() {
+                store.remembers_keys.set(false);
+            }
         });
         store
     }
