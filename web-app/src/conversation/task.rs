@@ -8,7 +8,9 @@ use footnote_core::internal::view::{Part, Progress, Task, View};
 use leptos::prelude::*;
 
 use super::call::Calls;
-use super::words::{duration, progress_icon, progress_name, progress_word, specialist_name};
+use super::words::{
+    duration, progress_icon, progress_name, progress_word, specialist_name, status_word,
+};
 use crate::browser;
 use crate::i18n::{language, pick, t};
 use crate::session::{Session, Turn};
@@ -71,6 +73,10 @@ fn TaskNode(turn: Turn, parent: Option<usize>, place: usize, now: RwSignal<u64>)
         live.read(Part::Task(place), |view| view.work.tasks.get(place).cloned().unwrap_or_default())
     });
     let progress = move || task.read().progress;
+    let is_paused = move || progress() == Progress::Running && turn.status() == RunStatus::Paused;
+    let word = move || {
+        if is_paused() { status_word(RunStatus::Paused) } else { progress_word(progress()) }
+    };
     let open = RwSignal::new(false);
 
     let names = move || {
@@ -86,7 +92,7 @@ fn TaskNode(turn: Turn, parent: Option<usize>, place: usize, now: RwSignal<u64>)
     };
     let elapsed = move || match (task.read().duration_ms, task.read().started_ms) {
         (Some(ms), _) => Some(duration(ms)),
-        (None, Some(started)) if progress() == Progress::Running => {
+        (None, Some(started)) if progress() == Progress::Running && !is_paused() => {
             let seconds = now.get().saturating_sub(started) / 1000;
             (seconds > 0).then(|| duration(seconds * 1000).replace(".0", ""))
         }
@@ -120,7 +126,7 @@ fn TaskNode(turn: Turn, parent: Option<usize>, place: usize, now: RwSignal<u64>)
                         <span class="aside">{move || names().1}</span>
                     </span>
                     <span class="facts">
-                        <span class="word">{move || progress_word(progress())}</span>
+                        <span class="word">{word}</span>
                         " "
                         <span class="time">{elapsed}</span>
                     </span>
