@@ -51,6 +51,7 @@ test("a paused run makes no new call until it is resumed", async ({ page, mock }
   const turn = await askAndHold(page, mock);
   await button(page, "Pause").click();
   await expectState(turn, "paused");
+  await expect(page.getByTestId("task").first()).toContainText("Paused");
   const calls = (await sentTo(mock, "model")).length;
   await mock.release("tasks");
   await expect(page.getByTestId("meter")).toContainText(`${calls} calls`);
@@ -154,6 +155,9 @@ test("the chosen domains reach the search, and documents only makes none", async
   await page.getByLabel("My documents only").check();
   await expect(page.getByRole("dialog").getByLabel("Tavily")).not.toBeChecked();
   await page.keyboard.press("Escape");
+  // A reload must not widen the choice.
+  await page.reload();
+  await expect(page.getByTestId("turn")).toHaveCount(1);
   await ask(page, QUESTION);
   await expectState(page.getByTestId("turn").nth(1), "done");
   expect(await sentTo(mock, "tavily")).toEqual(searches);

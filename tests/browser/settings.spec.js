@@ -108,6 +108,27 @@ test("keys last for the tab unless remembered, and one action forgets all", asyn
   }
 });
 
+test("a tab follows what another saves, so that its own save undoes nothing", async ({ page, context, mock }) => {
+  const { apiKey } = (await mock.settings()).model;
+  const older = await context.newPage();
+  await older.goto("./");
+  await mock.connect(page);
+  const remember = async (isOn) => {
+    await openModel(page);
+    await page.getByLabel("Remember keys").setChecked(isOn);
+    await press(page, "Save");
+    await openModel(older);
+    await expect(older.getByLabel("Remember keys")).toBeChecked({ checked: isOn });
+    await expect(older.getByTestId("settings-model").getByLabel("API key")).toHaveValue(apiKey);
+    await older.getByTestId("settings-model").getByLabel("Model", { exact: true }).fill(`model-${isOn}`);
+    await press(older, "Save");
+    await expect(page.locator(".model-name")).toContainText(`model-${isOn}`);
+    expect((await storage(older, "localStorage")).includes(apiKey)).toBe(isOn);
+  };
+  await remember(true);
+  await remember(false);
+});
+
 test("with keys stored, an import shows its changes, waits, and takes no key along", async ({ page, mock }) => {
   await mock.connect(page);
   const moved = await mock.settings({ model: { baseUrl: `${mock.url}/moved/v1`, apiKey: "" } });

@@ -34,21 +34,31 @@ impl Store {
         let found_unreadable = matches!(stored, Some(None));
         let remembered = read(device(), KEYS);
         let remembers_keys = RwSignal::new(remembered.is_some());
-        let keys = remembered.or_else(|| read(tab(), KEYS)).unwrap_or_default();
-        let keys: Vec<(String, Key)> = serde_json::from_str(&keys).unwrap_or_default();
+        let keys = parse_keys(&remembered.or_else(|| read(tab(), KEYS)).unwrap_or_default());
         let settings = RwSignal::new(stored.flatten().unwrap_or_default().with_keys(&keys));
         let store = Self { settings, remembers_keys, found_unreadable };
-        // Forgetting in one tab must reach the keys that the others hold.
-        window_event_listener_untyped("storage", move |_| {
-            if read(device(), SETTINGS).is_none() && read(tab(), KEYS).is_some() {
-                store.forget();
-            }
-            // Or this tab's next save would put back the keys that another took off the device.
-            if store.remembers_keys.get_untracked() && read(device(), KEYS).is_none() {
-                store.remembers_keys.set(false);
-            }
-        });
+        window_event_listener_untyped("storage", move |_| untrack(|| store.follow_other_tabs()));
         store
+    }
+
+    /// Takes on what another tab has saved or forgotten, which this tab's next save would undo.
+    fn follow_other_tabs(self) {
+        let own_keys = self.settings.read().keys();
+        let Some(stored) = read(device(), SETTINGS) else {
+            if !own_keys.is_empty() || read(tab(), KEYS).is_some() {
+                self.forget();
+            }
+            return;
+        };
+        let remembered = read(device(), KEYS);
+        if self.remembers_keys.get() != remembered.is_some() {
+            self.remembers_keys.set(remembered.is_some());
+        }
+        let keys = remembered.map_or(own_keys, |text| parse_keys(&text));
+        let settings = parse(&stored).map(|settings| settings.with_keys(&keys));
+        if let Some(settings) = settings.filter(|settings| *settings != *self.settings.read()) {
+            self.settings.set(settings);
+        }
     }
 
     /// Puts `settings` to use, and says whether the browser also let them be stored.
@@ -91,6 +101,10 @@ impl Store {
 fn parse(text: &str) -> Option<Settings> {
     let stored = serde_json::from_str::<Stored>(text).ok().filter(|s| s.version == VERSION)?;
     Settings::from_json(stored.settings.to_string().as_bytes()).ok()
+}
+
+fn parse_keys(text: &str) -> Vec<(String, Key)> {
+    serde_json::from_str(text).unwrap_or_default()
 }
 
 fn device() -> Option<Storage> {
