@@ -167,8 +167,8 @@ impl FailureKind {
     fn messages(self) -> (&'static str, &'static str) {
         match self {
             Self::BadKey => (
-                "{service} did not accept the API key. Check the key in Settings.",
-                "{service} 不接受此 API 密钥。请在设置中检查密钥。",
+                "{service} did not accept the API key. Enter or check the key in Settings.",
+                "{service} 不接受此 API 密钥。请在设置中填写或检查密钥。",
             ),
             Self::Quota => (
                 "{service} says that your quota or credit is spent. Top it up, or use another key.",

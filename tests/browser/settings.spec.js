@@ -120,7 +120,7 @@ test("a tab follows what another saves, so that its own save undoes nothing", as
     await openModel(older);
     await expect(older.getByLabel("Remember keys")).toBeChecked({ checked: isOn });
     await expect(older.getByTestId("settings-model").getByLabel("API key")).toHaveValue(apiKey);
-    await older.getByTestId("settings-model").getByLabel("Model", { exact: true }).fill(`model-${isOn}`);
+    await older.getByTestId("settings-model").getByLabel("Model name").fill(`model-${isOn}`);
     await press(older, "Save");
     await expect(page.locator(".model-name")).toContainText(`model-${isOn}`);
     expect((await storage(older, "localStorage")).includes(apiKey)).toBe(isOn);

@@ -54,7 +54,7 @@ fn a_bad_key_during_research_pauses_at_once_and_the_run_goes_on_when_it_is_mende
     assert_eq!((run.status(), lab.calls_as(Role::Researcher).len()), (RunStatus::Paused, 3));
     assert_eq!(
         events.field("error", "message"),
-        ["Lab did not accept the API key. Check the key in Settings."]
+        ["Lab did not accept the API key. Enter or check the key in Settings."]
     );
     assert!(events.all("task_completed").is_empty());
 
