@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use futures::lock::Mutex;
 
-use super::format::{FORMAT, FORMAT_KEY, HEADINGS, Heading, log_prefix, to_json};
+use super::format::{FORMAT, FORMAT_KEY, HEADINGS, Heading, LOGS, log_prefix, to_json};
 use super::{Store, Trouble};
 use crate::ports::Clock;
 
@@ -192,7 +192,13 @@ impl Archive {
             let mut unsaved = self.0.unsaved.borrow_mut();
             unsaved.cleared = unsaved.cleared.iter().skip(cleared.len()).cloned().collect();
         }
-        if !entries.is_empty() && self.0.access.get() == Some(Ok(())) {
+        // Conversations go first and apart, so that a document too large to fit blocks no paid work.
+        let is_paid = |(key, _): &(String, _)| key.starts_with(LOGS) || key.starts_with(HEADINGS);
+        let (paid, others): (BTreeMap<_, _>, _) = entries.into_iter().partition(is_paid);
+        for entries in [paid, others] {
+            if entries.is_empty() || self.0.access.get() != Some(Ok(())) {
+                continue;
+            }
             let stamp = (FORMAT_KEY.to_owned(), FORMAT.to_string().into());
             let batch: Vec<_> = entries.clone().into_iter().chain([stamp]).collect();
             self.0.store.write(&[], &batch).await?;

@@ -14,7 +14,7 @@ pub(super) const HEADINGS: &str = "conversation/";
 pub(super) const CARDS: &str = "card/";
 pub(super) const DOCUMENTS: &str = "document/";
 pub(super) const FILES: &str = "file/";
-const LOGS: &str = "log/";
+pub(super) const LOGS: &str = "log/";
 
 /// Every heading is read at start-up, so it holds only the start of a long text.
 const HEADING_CHARS: usize = 500;

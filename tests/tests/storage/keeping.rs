@@ -175,3 +175,18 @@ fn deleting_a_conversation_leaves_nothing_of_it() {
     visit.flush();
     assert_eq!(store.snapshot().into_keys().collect::<Vec<_>>(), ["format"]);
 }
+
+#[test]
+fn a_document_too_large_for_the_store_does_not_keep_a_run_out_of_it() {
+    let store = Rc::<MemoryStore>::default();
+    store.largest.set(Some(200_000));
+    let mut visit = Visit::new(&store);
+    let huge = Document::new(SourceKind::File, "Huge", "Many words. ".repeat(20_000));
+    visit.archive.put_document("d001", &huge);
+    let run = visit.ask(COMPARE);
+    visit.archive.retry();
+    visit.flush();
+
+    assert_eq!(visit.archive.trouble(), Some(Trouble::Full));
+    assert_eq!(answer(&Visit::new(&store).run(0)), answer(&run));
+}

@@ -16,6 +16,8 @@ pub struct MemoryStore {
     /// What a crash after each write would have left.
     pub history: RefCell<Vec<Entries>>,
     pub is_full: Cell<bool>,
+    /// If set, a longer value does not fit.
+    pub largest: Cell<Option<usize>>,
     pub is_forbidden: Cell<bool>,
 }
 
@@ -66,7 +68,8 @@ impl Store for MemoryStore {
                 }
             })
             .await;
-            if self.is_full.get() && !entries.is_empty() {
+            let largest = self.largest.get().unwrap_or(usize::MAX);
+            if entries.iter().any(|(_, value)| self.is_full.get() || value.len() > largest) {
                 return Err(Trouble::Full);
             }
             let mut stored = self.entries.borrow_mut();
