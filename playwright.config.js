@@ -4,7 +4,7 @@ import { findChromium } from "./tests/browser/harness/chromium.js";
 export default defineConfig({
   testDir: "tests/browser",
   forbidOnly: Boolean(process.env.CI),
-  workers: 1,
+  workers: 2,
   reporter: "list",
   // Generous, since tests wait for states and a slow machine must not fail them.
   timeout: 120_000,
