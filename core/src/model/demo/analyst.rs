@@ -5,7 +5,7 @@ use serde_json::json;
 use super::reading::{self, Shown};
 use super::{call, offers};
 use crate::Language;
-use crate::model::{Message, Reply, Request};
+use crate::model::{Reply, Request};
 
 /// Statements that write are here too, so that it is the engine that refuses them.
 const STATEMENTS: &str = "select with values explain pragma insert update delete replace create \
@@ -30,11 +30,7 @@ pub fn analyse(request: &Request) -> Reply {
     // A typed query may have many lines.
     let task = reading::blocks(prompt, "task").concat();
     let task = task.rsplit_once("\nYou have up to").map_or(question, |(task, _)| task);
-    let outputs = request.messages.iter().filter_map(|message| match message {
-        Message::Tool { output, .. } => Some(output.as_str()),
-        _ => None,
-    });
-    let outputs: Vec<_> = outputs.collect();
+    let outputs = reading::outputs(request);
     let result = outputs.iter().rev().map(|output| reading::passages(output));
     let result = result.into_iter().find(|shown| !shown.is_empty()).unwrap_or_default();
     let (name, count) = language.pick(("artist", "albums"), ("艺术家", "专辑数"));

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use super::{call, offers, reading};
 use crate::evidence::sentences;
 use crate::json::Json;
-use crate::model::{Message, Reply, Request};
+use crate::model::{Reply, Request};
 use crate::tools::Tool;
 
 const FINDINGS: usize = 8;
@@ -13,11 +13,7 @@ const FINDINGS: usize = 8;
 pub fn use_tools(request: &Request) -> Reply {
     let prompt = reading::opening(request);
     let task = reading::lines(prompt, "task").first().copied().unwrap_or_default();
-    let outputs = request.messages.iter().filter_map(|message| match message {
-        Message::Tool { output, .. } => Some(output.as_str()),
-        _ => None,
-    });
-    let outputs: Vec<_> = outputs.collect();
+    let outputs = reading::outputs(request);
     if let Some(choice) = choose(request, task).filter(|_| outputs.is_empty()) {
         return call(request, [choice]);
     }

@@ -18,6 +18,15 @@ pub fn opening(request: &Request) -> &str {
     }
 }
 
+/// What its tools have returned so far, in order.
+pub fn outputs(request: &Request) -> Vec<&str> {
+    let outputs = request.messages.iter().filter_map(|message| match message {
+        Message::Tool { output, .. } => Some(output.as_str()),
+        _ => None,
+    });
+    outputs.collect()
+}
+
 /// The contents of each `<tag>` in `text`.
 pub fn blocks<'a>(text: &'a str, tag: &str) -> Vec<&'a str> {
     let (open, close) = (format!("<{tag}>\n"), format!("</{tag}>"));

@@ -9,7 +9,7 @@ use super::reading::{self, Shown, keywords, overlap, reading_task, target};
 use super::{call, offers};
 use crate::Language;
 use crate::evidence::{lists_references, sentences};
-use crate::model::{Message, Reply, Request};
+use crate::model::{Reply, Request};
 
 const SEARCHES: [&str; 4] = ["web_search", "paper_search", "search_documents", "search_notes"];
 const PASSAGES: usize = 4;
@@ -18,11 +18,7 @@ const SENTENCES: usize = 3;
 pub fn research(request: &Request) -> Reply {
     let prompt = reading::opening(request);
     let task = reading::lines(prompt, "task").first().copied().unwrap_or_default();
-    let outputs = request.messages.iter().filter_map(|message| match message {
-        Message::Tool { output, .. } => Some(output.as_str()),
-        _ => None,
-    });
-    let outputs: Vec<_> = outputs.collect();
+    let outputs = reading::outputs(request);
     let mut shown: Vec<_> = outputs.iter().flat_map(|output| reading::passages(output)).collect();
     shown.sort_by_key(|passage| passage.id);
     shown.dedup_by_key(|passage| passage.id);
