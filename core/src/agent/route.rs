@@ -194,8 +194,10 @@ fn routing_request(
             tools.push(ToolSpec::of::<AskPerson>("ask_person", "Ask the person what they mean."));
         }
     }
-    let mut system =
-        format!("{}\n{}", prompts::ROUTE, goal::specialists(context, state).render(tokens / 6));
+    // With nobody to choose, a small model would copy the list of specialists into its brief.
+    let resources =
+        if is_forced { goal::files(context, state) } else { goal::specialists(context, state) };
+    let mut system = format!("{}\n{}", prompts::ROUTE, resources.render(tokens / 6));
     system += &format!("Today is {}.", time::date(context.now_ms()));
     if is_forced {
         system += " The person has chosen research: do not answer yourself.";

@@ -176,13 +176,24 @@ fn tools_of(context: &StepContext, state: &RunState, task: &Task, tokens: usize)
             &[Tool::ListTables, Tool::Schema, Tool::Query, Tool::Chart, Tool::WriteFile]
         }
     };
-    let searches = searches.iter().copied().filter(|&tool| shelves.offers(tool, state));
+    // A small model calls whatever it is offered, with arguments that it makes up.
+    let has_evidence = state.workers.get(&task.id).is_some_and(|worker| !worker.shown.is_empty())
+        || !task.depends_on.is_empty();
+    let is_premature = |tool| match (tool, task.specialist) {
+        (Tool::Calculate, Specialist::Web | Specialist::Documents) => !has_evidence,
+        (Tool::Read, Specialist::Documents) => {
+            !has_evidence && shelves.services(tool, state).is_empty()
+        }
+        _ => false,
+    };
+    let own = searches.iter().copied().chain([Tool::Read, Tool::Think, Tool::Finish]);
+    let own = own.filter(|&tool| shelves.offers(tool, state) && !is_premature(tool)).collect();
     // Those who search the open web hold no tool that a page could talk them into using.
     let external = match task.specialist {
         Specialist::Tools => External::closest(shelves.external(state), &task.description, tokens),
         _ => Vec::new(),
     };
-    Offer { own: searches.chain([Tool::Read, Tool::Think, Tool::Finish]).collect(), external }
+    Offer { own, external }
 }
 
 /// All that a sub-agent is told of the run: the goal, its task, and what the task depends on.
@@ -321,10 +332,11 @@ fn vet(
     {
         return Err("Search first: only passages that you were shown count as evidence.".to_owned());
     }
-    if findings.is_ungrounded && !worker.shown.is_empty() && worker.slips == 0 {
-        return Err(
-            "No finding names a passage that you were shown. Give ids such as s3p12.".to_owned()
-        );
+    if findings.is_ungrounded
+        && worker.slips == 0
+        && let Some(shown) = worker.shown.iter().flatten().next()
+    {
+        return Err(format!("No finding names a passage that you were shown, such as {shown}."));
     }
     Ok(Some(findings))
 }

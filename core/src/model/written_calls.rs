@@ -67,7 +67,8 @@ pub(super) fn schema(request: &Request) -> Value {
         "type": "array",
         "items": {"anyOf": choices.collect::<Value>()},
         "minItems": u8::from(request.expects_call),
-        "maxItems": MAX_CALLS,
+        // A tool that is offered alone takes the whole reply, such as an outline.
+        "maxItems": if request.tools.len() == 1 { 1 } else { MAX_CALLS },
     }});
     if !request.expects_call {
         properties.set("answer", json!({"type": "string"}));

@@ -35,7 +35,7 @@ pub struct Compressed {
 #[derive(JsonSchema)]
 struct Finding {
     text: String,
-    /// Ids such as s3p12
+    /// Their ids, as shown in [ ]
     passages: Vec<String>,
 }
 

@@ -13,7 +13,7 @@ const PASSAGES_A_QUERY: usize = 8;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
-    /// An id such as s3, or an address that the person or a source gave
+    /// An id that you were shown, or an address that the person or a source gave
     #[serde(alias = "url")]
     source: String,
     /// Keywords, in the source's language
