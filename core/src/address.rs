@@ -65,3 +65,20 @@ pub(crate) fn with_query(url: &str, pairs: &[(&str, &str)]) -> String {
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
     if query.is_empty() { url.to_owned() } else { format!("{url}?{query}") }
 }
+
+/// The address with which `text` begins, without its sentence's punctuation. It ends at a bracket
+/// that it did not open, or at the first character that `may_hold` refuses.
+pub(crate) fn leading_address(text: &str, may_hold: impl Fn(char) -> bool) -> &str {
+    let mut depth = 0_usize;
+    let end = text.find(|c: char| match c {
+        '(' => {
+            depth += 1;
+            false
+        }
+        ')' => depth.checked_sub(1).map(|outer| depth = outer).is_none(),
+        '<' | '>' | '"' | ']' => true,
+        _ => !may_hold(c),
+    });
+    let address = end.and_then(|end| text.get(..end)).unwrap_or(text);
+    address.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '\''])
+}

@@ -14,21 +14,25 @@ pub mod settings;
 
 mod address;
 mod agent;
+mod builtin;
 mod evidence;
 mod failure;
 mod json;
 mod language;
 mod lenient;
+mod library;
 mod markdown;
 mod mcp;
 mod model;
 mod plan;
+mod platform;
 mod prompt;
 mod prompts;
 mod report;
 mod run;
 mod search;
 mod service;
+mod sse;
 mod storage;
 mod texts;
 mod time;
@@ -57,6 +61,7 @@ pub mod internal {
 
     pub mod evidence {
         pub use crate::evidence::*;
+        pub use crate::library::MemoryLibrary;
     }
 
     pub mod markdown {
@@ -89,6 +94,7 @@ pub mod internal {
     }
 
     pub mod view {
+        pub use crate::event::history::History;
         pub use crate::event::reader::Reader;
         pub use crate::event::view::*;
     }

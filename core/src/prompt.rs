@@ -21,6 +21,11 @@ impl Block {
         Self { tag, lines: lines.map(|line| line.as_ref().replace(&closing, "<")).collect() }
     }
 
+    /// Whether `text` is one of its lines.
+    pub fn has_line(&self, text: &str) -> bool {
+        self.lines.iter().any(|line| line == text)
+    }
+
     /// The tokens that the whole block takes; none if it is empty.
     pub fn tokens(&self) -> usize {
         if self.lines.is_empty() {

@@ -5,7 +5,8 @@ use std::fmt;
 use futures::future::LocalBoxFuture;
 
 use crate::Failure;
-use crate::evidence::{FileProblem, MemoryLibrary, document_from_text};
+use crate::evidence::{FileProblem, document_from_text};
+use crate::library::MemoryLibrary;
 use crate::ports::{Hit, Library};
 
 /// Plain-text and Markdown files, searched by words. Files can be added while it is in use.

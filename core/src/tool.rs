@@ -6,7 +6,7 @@ use std::fmt;
 use futures::future::LocalBoxFuture;
 use serde_json::Value;
 
-use crate::tools;
+use crate::builtin::Builtin;
 
 /// The longest name that every model provider takes.
 pub(crate) const MAX_NAME_BYTES: usize = 64;
@@ -77,7 +77,7 @@ pub(crate) fn check<'a>(
     let name = tool.name();
     let problem = if !is_portable(name) {
         "a name is up to 64 ASCII letters, digits, _ and -, starting with a letter"
-    } else if tools::Tool::named(name).is_some() || taken.any(|other| other == name) {
+    } else if Builtin::named(name).is_some() || taken.any(|other| other == name) {
         "another tool has that name"
     } else if tool.parameters().get("type").is_none_or(|kind| kind != "object") {
         "its parameters must be a JSON schema with \"type\": \"object\""

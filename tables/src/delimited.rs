@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::Problem;
-use crate::grid::{Cell, Grid, MAX_COLUMNS};
+use crate::grid::{Cell, Grid};
 use crate::note::words;
+use crate::{MAX_COLUMNS, Problem};
 
 /// The rarer a character is in ordinary text, the more it means when it splits every line.
 const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];

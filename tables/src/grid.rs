@@ -1,10 +1,7 @@
 //! The cells of a file or sheet, packed so that a million rows fit in a worker.
 
-use crate::{MAX_ROWS, Note, Problem};
+use crate::{MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Note, Problem};
 
-/// SQLite's own limit.
-pub const MAX_COLUMNS: usize = 2_000;
-pub const MAX_CELLS: usize = 50_000_000;
 const MAX_TEXT_BYTES: usize = 400 << 20;
 /// For titles, the header and footnotes.
 const SPARE_ROWS: usize = 100;

@@ -22,6 +22,9 @@ pub use table::Table;
 
 /// The most rows in one table.
 pub const MAX_ROWS: usize = 1_000_000;
+/// SQLite's own limit.
+const MAX_COLUMNS: usize = 2_000;
+const MAX_CELLS: usize = 50_000_000;
 
 /// Reads a file, and hands `run` the SQL that makes its tables, a piece at a time.
 pub fn import(

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::grid::{MAX_CELLS, MAX_COLUMNS};
 use crate::note::words;
-use crate::{MAX_ROWS, Words};
+use crate::{MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Words};
 
 /// Why a file is refused. Lines count from 1.
 #[derive(Debug, Clone, PartialEq, Eq)]

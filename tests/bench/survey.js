@@ -1,15 +1,13 @@
 // The 3x3x5 workload: its cost on virtual time, and its wall time in the browser.
 
-import { chromium } from "@playwright/test";
-import { findChromium } from "../browser/harness/chromium.js";
 import { startMock } from "../browser/harness/mock.js";
-import { serveSite } from "../browser/harness/site.js";
 import { evaluate, shared } from "./support/native.js";
+import { withStage } from "./support/stage.js";
 
 const QUESTION = "How are open source projects funded, governed and kept healthy?";
 const RUNS = 3;
 
-export default async () => {
+export default async ({ site }) => {
   const articles = shared("data/open-source-guides/en");
   const tallies = evaluate("survey", articles, "0", "19");
   const most = (field) => Math.max(...tallies.map((tally) => tally[field]));
@@ -17,7 +15,7 @@ export default async () => {
   const mean = kept.reduce((sum, share) => sum + share) / kept.length;
 
   const runs = [];
-  for (let run = 0; run < RUNS; run++) runs.push(await inBrowser(articles));
+  for (let run = 0; run < RUNS; run++) runs.push(await withStage(site, (stage) => inBrowser(stage, articles)));
   const ratio = ({ wallMs, criticalPathMs }) => wallMs / criticalPathMs;
   const median = runs.toSorted((a, b) => ratio(a) - ratio(b))[Math.floor(RUNS / 2)];
   return [
@@ -31,16 +29,14 @@ export default async () => {
   ];
 };
 
-async function inBrowser(articles) {
-  const args = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
-  const [site, mock] = await Promise.all([serveSite(), startMock("--survey", articles)]);
+async function inBrowser({ url, newContext }, articles) {
+  const mock = await startMock("--survey", articles);
   try {
-    const page = await browser.newPage({ locale: "en-GB" });
-    await page.goto(site.url);
+    const page = await (await newContext()).newPage();
+    await page.goto(url);
     await mock.connect(page);
     await page.getByTestId("composer").fill(QUESTION);
-    // As a person's typing would, this lets the rest of the page load and be stored.
+    // As a person's typing would, this lets the rest of the page load.
     await page.waitForTimeout(3_000);
     await page.evaluate(() => {
       addEventListener("keydown", () => (globalThis.began = performance.now()), { capture: true });
@@ -54,8 +50,6 @@ async function inBrowser(articles) {
     const wallMs = await page.evaluate(async () => (await globalThis.ended) - globalThis.began);
     return { wallMs, ...(await mock.tally()) };
   } finally {
-    await browser.close();
-    site.close();
     mock.stop();
   }
 }

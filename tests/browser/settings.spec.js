@@ -100,6 +100,7 @@ test("keys last for the tab unless remembered, and one action forgets all", asyn
   await other.reload();
   await expect((await openModel(other)).getByLabel("API key")).toHaveValue(apiKey);
 
+  other.once("dialog", (question) => question.accept());
   await press(other, "Forget all settings and keys");
   for (const tab of [page, other]) {
     await expect(tab.getByTestId("demo-badge")).toBeAttached();

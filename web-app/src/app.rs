@@ -1,5 +1,6 @@
 //! The page as a whole: conversations at the left, the open one in the middle, evidence at the right.
 
+use futures::FutureExt;
 use leptos::ev;
 use leptos::prelude::*;
 
@@ -7,13 +8,27 @@ use crate::composer::Composer;
 use crate::frame::{Sidebar, Stage, StorageNotices, Topbar};
 use crate::i18n::pick;
 use crate::session::Session;
-use crate::{evidence, rest, settings};
+use crate::{evidence, frame, library, rest, session, settings};
+
+/// The panels that are drawn once the rest is here.
+struct Later {
+    storage_panel: fn(RwSignal<bool>) -> AnyView,
+    evidence_pane: fn() -> AnyView,
+}
+
+static LATER: Later = Later {
+    storage_panel: |open| view! { <frame::StoragePanel open /> }.into_any(),
+    evidence_pane: || view! { <evidence::EvidencePane /> }.into_any(),
+};
+
+static TABLES: rest::Tables =
+    &[&LATER, &frame::LATER, &library::LATER, &session::LATER, &settings::LATER];
 
 #[component]
 pub fn App() -> impl IntoView {
     let session = Session::provide(settings::provide());
     evidence::provide();
-    rest::provide();
+    rest::provide(|| fetch_rest().map(Result::ok).boxed_local());
     let settings_open = RwSignal::new(false);
     let storage_open = RwSignal::new(false);
     // Only on narrow screens, where the sidebar is a drawer.
@@ -40,7 +55,7 @@ pub fn App() -> impl IntoView {
     let is_dropping = accept_dropped_files(session, sidebar_open);
 
     view! {
-        <div class="app" class:dropping=is_dropping data-loaded=|| rest::get().is_some()>
+        <div class="app" class:dropping=is_dropping data-loaded=rest::is_here>
             <Sidebar open=sidebar_open storage_open />
             <main class="stage">
                 <Topbar sidebar_open settings_open />
@@ -50,8 +65,8 @@ pub fn App() -> impl IntoView {
                 <Composer />
             </main>
             <settings::SettingsPanel open=settings_open />
-            {rest::view(move |rest| (rest.storage_panel)(storage_open))}
-            {rest::view(|rest| (rest.evidence_pane)())}
+            {rest::view(move |later: &Later| (later.storage_panel)(storage_open))}
+            {rest::view(|later: &Later| (later.evidence_pane)())}
         </div>
     }
 }
@@ -78,4 +93,15 @@ fn accept_dropped_files(session: Session, sidebar_open: RwSignal<bool>) -> RwSig
         }
     });
     is_dropping
+}
+
+#[cfg(feature = "split")]
+#[wasm_split_helpers::wasm_split(rest, fallible)]
+fn fetch_rest() -> Result<rest::Tables, wasm_split_helpers::SplitLoaderError> {
+    Ok(TABLES)
+}
+
+#[cfg(not(feature = "split"))]
+async fn fetch_rest() -> Result<rest::Tables, std::convert::Infallible> {
+    Ok(TABLES)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use footnote_core::Failure;
 use footnote_core::event::{Envelope, Event};
-use footnote_core::internal::view::{Part, View};
+use footnote_core::internal::view::{History, Part, View};
 use futures::{FutureExt, Stream, StreamExt};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -20,7 +20,7 @@ const DRAWING_PAUSE: Duration = Duration::from_millis(100);
 #[derive(Clone, Copy)]
 pub struct Live {
     view: StoredValue<View, LocalStorage>,
-    events: StoredValue<Vec<Envelope>, LocalStorage>,
+    events: StoredValue<History, LocalStorage>,
     triggers: StoredValue<HashMap<Part, ArcTrigger>>,
     /// During a [`DRAWING_PAUSE`], the changed parts that wait for its end.
     held: StoredValue<Option<Vec<Part>>>,
@@ -31,7 +31,7 @@ impl Live {
     pub fn new() -> Self {
         Self {
             view: StoredValue::new_local(View::default()),
-            events: StoredValue::new_local(Vec::new()),
+            events: StoredValue::new_local(History::default()),
             triggers: StoredValue::default(),
             held: StoredValue::default(),
         }
@@ -82,8 +82,8 @@ impl Live {
 
     /// Every event so far, as a server would send them.
     pub fn to_sse(self) -> String {
-        let encode = |events: &Vec<Envelope>| events.iter().map(Envelope::to_sse).collect();
-        self.events.try_with_value(encode).unwrap_or_default()
+        let events = self.events.try_get_value().unwrap_or_default();
+        events.replay(|_| true).map(|event| event.to_sse()).collect()
     }
 
     fn track(self, part: Part) {

@@ -1,70 +1,44 @@
 //! The part of the page that the first screen does not need, and that is fetched after it.
 //!
-//! The build moves whatever only [`REST`] leads to into a second wasm module. So code of the
-//! first screen must reach the agent and the views of a run through this table alone: one direct
-//! call would pull them back, and the browser test of the download's size would fail.
+//! A module that has such a part lists its functions in a static table, `LATER`. The build moves
+//! whatever only those tables lead to into a second wasm module. So code of the first screen must
+//! reach the agent and the views of a run through a table from [`get`] alone: one direct call would
+//! pull them back, and the browser test of the download's size would fail.
 
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::{OnceCell, RefCell};
 
-use footnote_core::Command;
-use footnote_core::internal::evidence::Card;
+use futures::future::LocalBoxFuture;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use crate::i18n::{pick, t};
-use crate::session::{Conversation, Session, Turn};
-use crate::{evidence, frame, settings, tables};
 
-/// The ways into the second module.
-pub struct Rest {
-    pub send_draft: fn(Session, RwSignal<String>),
-    pub ask: fn(Session, String),
-    pub send: fn(Session, Turn, Command),
-    pub stop_runs: fn(Conversation),
-    pub load_log: fn(Session, Conversation, bool),
-    pub follow_log: fn(Session, Conversation),
-    pub turns: fn(Conversation, RwSignal<bool>) -> AnyView,
-    pub table_reading: fn(&Card) -> Option<AnyView>,
-    pub watch_gate: fn(String) -> AnyView,
-    pub settings_form: fn(settings::Form) -> AnyView,
-    pub storage_panel: fn(RwSignal<bool>) -> AnyView,
-    pub evidence_pane: fn() -> AnyView,
-}
+/// Every module's table. No two have the same type.
+pub type Tables = &'static [&'static (dyn Any + Send + Sync)];
 
-static REST: Rest = Rest {
-    send_draft: Session::send_draft,
-    ask: Session::ask_now,
-    send: Session::send_now,
-    stop_runs: Conversation::stop_runs,
-    load_log: Session::load_log,
-    follow_log: Session::follow_log,
-    turns: frame::turns,
-    table_reading: tables::reading,
-    watch_gate: frame::watch_gate,
-    settings_form: settings::form,
-    storage_panel: |open| view! { <frame::StoragePanel open /> }.into_any(),
-    evidence_pane: || view! { <evidence::EvidencePane /> }.into_any(),
-};
+/// Fetches the second module. `None` if that failed.
+type Fetch = fn() -> LocalBoxFuture<'static, Option<Tables>>;
 
 #[derive(Clone, Copy)]
 enum State {
     Fetching,
     Failed,
-    Here(&'static Rest),
+    Here(Tables),
 }
-
-type Errand = Box<dyn FnOnce(&'static Rest)>;
 
 thread_local! {
     static STATE: ArcRwSignal<State> = ArcRwSignal::new(State::Fetching);
     /// Whether the person has asked for something that has to wait.
     static IS_AWAITED: ArcRwSignal<bool> = ArcRwSignal::new(false);
-    static ERRANDS: RefCell<Vec<Errand>> = RefCell::default();
+    static ERRANDS: RefCell<Vec<Box<dyn FnOnce()>>> = RefCell::default();
+    static FETCH: OnceCell<Fetch> = const { OnceCell::new() };
 }
 
 /// Fetches the rest once the first screen has been painted. Call it once, at the root.
-pub fn provide() {
+pub fn provide(fetch: Fetch) {
+    FETCH.with(|slot| _ = slot.set(fetch));
     // A tab in the background paints nothing.
     if document().hidden() {
         spawn_local(load());
@@ -74,33 +48,37 @@ pub fn provide() {
     window_event_listener(ev::online, |_| retry());
 }
 
-/// The rest, if it has arrived. This subscribes the caller to its arrival.
-pub fn get() -> Option<&'static Rest> {
+/// Whether the rest has arrived. Like [`get`], this subscribes the caller to its arrival.
+pub fn is_here() -> bool {
+    matches!(state(), State::Here(_))
+}
+
+/// The table of type `T`, if the rest has arrived.
+pub fn get<T: Any>() -> Option<&'static T> {
     match state() {
-        State::Here(rest) => Some(rest),
+        State::Here(tables) => tables.iter().find_map(|table| table.downcast_ref()),
         State::Fetching | State::Failed => None,
     }
 }
 
 /// Shows nothing until the rest has arrived, and then what `draw` makes, once.
-pub fn view(draw: impl Fn(&Rest) -> AnyView + Send + 'static) -> impl IntoView {
-    move || get().map(|rest| untrack(|| draw(rest)))
+pub fn view<T: Any>(draw: impl Fn(&T) -> AnyView + Send + 'static) -> impl IntoView {
+    move || get().map(|table| untrack(|| draw(table)))
 }
 
 /// Runs `errand` at once if the rest is here, or else, in turn, when it arrives.
-pub fn then(errand: impl FnOnce(&'static Rest) + 'static) {
-    match untrack(get) {
-        Some(rest) => errand(rest),
-        None => ERRANDS.with_borrow_mut(|errands| errands.push(Box::new(errand))),
+pub fn then<T: Any>(errand: impl FnOnce(&T) + 'static) {
+    let errand = move || _ = untrack(get).map(errand);
+    if untrack(is_here) {
+        errand()
+    } else {
+        ERRANDS.with_borrow_mut(|errands| errands.push(Box::new(errand)))
     }
 }
 
 /// Like [`then`], for what the person has just asked for: they are told of any wait.
-pub fn demand(errand: impl FnOnce(&'static Rest) + 'static) {
-    if untrack(get).is_none() {
-        IS_AWAITED.with(|is_awaited| is_awaited.set(true));
-        retry();
-    }
+pub fn demand<T: Any>(errand: impl FnOnce(&T) + 'static) {
+    insist();
     then(errand);
 }
 
@@ -128,7 +106,7 @@ pub fn Delay() -> impl IntoView {
                         "Footnote 的一部分未能加载。请检查网络连接后重试。如果网站刚刚更新，请刷新页面。你输入的内容会保留。",
                     )}
                 </p>
-                <button class="button small" on:click=|_| demand(|_| ())>{t("Try again", "重试")}</button>
+                <button class="button small" on:click=|_| insist()>{t("Try again", "重试")}</button>
             </div>
         }
     };
@@ -144,6 +122,13 @@ fn state() -> State {
     STATE.with(|state| state.get())
 }
 
+fn insist() {
+    if !untrack(is_here) {
+        IS_AWAITED.with(|is_awaited| is_awaited.set(true));
+        retry();
+    }
+}
+
 fn retry() {
     if matches!(untrack(state), State::Failed) {
         STATE.with(|state| state.set(State::Fetching));
@@ -152,23 +137,12 @@ fn retry() {
 }
 
 async fn load() {
-    let fetched = fetch().await.ok();
-    let Some(rest) = fetched else { return STATE.with(|state| state.set(State::Failed)) };
-    STATE.with(|state| state.set(State::Here(rest)));
-    ERRANDS.take().into_iter().for_each(|errand| errand(rest));
+    let Some(fetch) = FETCH.with(|slot| slot.get().copied()) else { return };
+    let Some(tables) = fetch().await else { return STATE.with(|state| state.set(State::Failed)) };
+    STATE.with(|state| state.set(State::Here(tables)));
+    ERRANDS.take().into_iter().for_each(|errand| errand());
     // `main.js` waits for this before it has the site stored for offline use.
     if let Ok(event) = web_sys::Event::new("footnote-loaded") {
         window().dispatch_event(&event).ok();
     }
-}
-
-#[cfg(feature = "split")]
-#[wasm_split_helpers::wasm_split(rest, fallible)]
-fn fetch() -> Result<&'static Rest, wasm_split_helpers::SplitLoaderError> {
-    Ok(&REST)
-}
-
-#[cfg(not(feature = "split"))]
-async fn fetch() -> Result<&'static Rest, std::convert::Infallible> {
-    Ok(&REST)
 }

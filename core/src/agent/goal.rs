@@ -31,7 +31,8 @@ pub fn goal(context: &StepContext, state: &RunState) -> Block {
 pub fn specialists(context: &StepContext, state: &RunState) -> Block {
     let shelves = &context.agent.0.shelves;
     let specialists = context.agent.specialists(state);
-    let titles = titles(context, state);
+    let titles =
+        if specialists.contains(&Specialist::Documents) { shelves.titles() } else { Vec::new() };
     let mut lines: Vec<_> = specialists
         .iter()
         .map(|specialist| match specialist {
@@ -51,20 +52,8 @@ pub fn specialists(context: &StepContext, state: &RunState) -> Block {
             }
         })
         .collect();
-    lines.extend(file_lines(&titles));
+    lines.extend(
+        titles.iter().take(LISTED_DOCUMENTS).map(|title| format!("File: {}", one_line(title, 40))),
+    );
     Block::new("specialists", lines)
-}
-
-/// The person's files, for a prompt that chooses no specialist.
-pub fn files(context: &StepContext, state: &RunState) -> Block {
-    Block::new("files", file_lines(&titles(context, state)))
-}
-
-fn titles(context: &StepContext, state: &RunState) -> Vec<String> {
-    let shelves = &context.agent.0.shelves;
-    if shelves.serves(Specialist::Documents, state) { shelves.titles() } else { Vec::new() }
-}
-
-fn file_lines(titles: &[String]) -> impl Iterator<Item = String> {
-    titles.iter().take(LISTED_DOCUMENTS).map(|title| format!("File: {}", one_line(title, 40)))
 }

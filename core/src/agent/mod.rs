@@ -15,6 +15,7 @@ mod history;
 mod inheritance;
 mod route;
 mod schedule;
+mod start;
 mod supervisor;
 mod worker;
 
@@ -22,7 +23,7 @@ use std::rc::Rc;
 
 pub use command::{Command, PlannedTask};
 pub use handle::{Exchange, Run};
-pub use route::COMMANDS;
+pub use start::COMMANDS;
 
 use self::call::Engine;
 use crate::Failure;
@@ -66,7 +67,7 @@ impl Agent {
     /// run of the same conversation, whose evidence stays available.
     pub fn ask(&self, question: Question, earlier: Option<&Run>) -> Result<Run, Failure> {
         let run = Run::new(Vec::new(), self.0.ports.clock.clone());
-        route::begin(self, run.log(), question, earlier.map(Run::log))?;
+        start::begin(self, run.log(), question, earlier.map(Run::log))?;
         run.log().seal();
         Ok(run)
     }

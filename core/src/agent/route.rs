@@ -4,26 +4,20 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::call::{Caller, StepContext, StepResult};
-use super::inheritance::inherit;
-use super::{Agent, external, goal, schedule};
+use super::{external, goal, schedule};
 use crate::event::{Purpose, RunStatus, ThinkingKind, Waiting, Way};
 use crate::model::{
-    Finish, Message, Reply, Request, ToolSpec, demo, estimate_request, estimate_tokens,
-    parse_arguments, truncate_to_tokens,
+    Finish, Message, Reply, Request, ToolSpec, estimate_request, estimate_tokens, parse_arguments,
+    truncate_to_tokens,
 };
 use crate::plan::{Phase, Specialist, Task, TaskId};
 use crate::prompt::one_line;
-use crate::run::{EarlierTurn, Log, Question, RunState, Sink, Update};
+use crate::run::{Log, RunState, Sink, Update};
 use crate::{Failure, FailureKind, lenient, prompts, time};
-
-/// The commands that force a way.
-pub const COMMANDS: [&str; 6] = ["/quick", "/search", "/docs", "/sql", "/tools", "/research"];
 
 const MAX_TRIES: usize = 3;
 const MAX_CONTINUATIONS: u32 = 3;
 const MAX_BRIEF_TOKENS: usize = 500;
-const MAX_EARLIER_TURNS: usize = 20;
-const EARLIER_ANSWER_TOKENS: usize = 6_000;
 
 #[derive(Deserialize, JsonSchema)]
 #[schemars(extend("required" = ["brief"]))]
@@ -47,66 +41,6 @@ struct AskPerson {
     question: String,
 }
 
-/// Commits the start of a run: the question, what came before it, and the way if it is forced.
-pub fn begin(
-    agent: &Agent,
-    log: &Log,
-    mut question: Question,
-    earlier: Option<&Log>,
-) -> Result<(), Failure> {
-    let (command, text) = split_command(&question.text);
-    let (forced, specialist) = match command.to_lowercase().as_str() {
-        "" => (None, None),
-        "/quick" => (Some(Way::Quick), None),
-        "/search" => (Some(Way::Specialist), Some(Specialist::Web)),
-        "/docs" => (Some(Way::Specialist), Some(Specialist::Documents)),
-        "/sql" => (Some(Way::Specialist), Some(Specialist::Sql)),
-        "/tools" => (Some(Way::Specialist), Some(Specialist::Tools)),
-        "/research" => (Some(Way::Research), None),
-        _ => return Err(Failure::new(FailureKind::UnknownCommand, command)),
-    };
-    if text.is_empty() {
-        return Err(Failure::new(FailureKind::EmptyQuestion, ""));
-    }
-    question.text = text.to_owned();
-    let inherited = earlier.map(|log| log.read(|state| inherit(state, &question.sources)));
-    // The demo keeps off the network unless it is told otherwise.
-    if agent.0.is_demo && !matches!(specialist, Some(Specialist::Web | Specialist::Tools)) {
-        question.sources.services = Some(Vec::new());
-    }
-    let turns = earlier.map(|log| log.read(turns_so_far)).unwrap_or_default();
-    log.commit(Update::Asked { question, forced, earlier: turns });
-    log.decide(|_| inherited.unwrap_or_default());
-
-    let available = log.read(|state| agent.specialists(state));
-    match (forced, specialist) {
-        (Some(Way::Quick), _) => {
-            log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
-        }
-        // The demo knows few questions about tables, and meets any other by saying which.
-        (_, Some(Specialist::Sql))
-            if agent.0.is_demo
-                && available.contains(&Specialist::Sql)
-                && !log.read(|state| {
-                    demo::can_query(&state.question.text, &agent.0.shelves.table_names())
-                }) =>
-        {
-            log.commit(Update::Routed { way: Way::Quick, brief: String::new() })
-        }
-        (_, Some(specialist)) if log.read(|state| agent.0.shelves.serves(specialist, state)) => {
-            log.decide(|state| delegate(state, vec![(specialist, state.question.text.clone())]));
-        }
-        (_, Some(Specialist::Documents)) => return Err(Failure::new(FailureKind::NoDocuments, "")),
-        (_, Some(Specialist::Sql)) => return Err(Failure::new(FailureKind::NoTables, "")),
-        (_, Some(_)) => return Err(Failure::new(FailureKind::NoSources, "")),
-        (Some(_), None) if available.is_empty() => {
-            return Err(Failure::new(FailureKind::NoSources, ""));
-        }
-        (_, None) => {}
-    }
-    Ok(())
-}
-
 pub async fn route(context: &StepContext) -> StepResult {
     let log = context.log();
     let is_forced = log.read(|state| state.forced.is_some());
@@ -120,7 +54,7 @@ pub async fn route(context: &StepContext) -> StepResult {
             Ok(reply) => reply,
             Err(failure) => return fail(log, failure),
         };
-        match log.read(|state| follow(&context.agent, state, &reply)) {
+        match log.read(|state| follow(context, state, &reply)) {
             Ok(updates) => {
                 log.decide(|_| updates);
                 return Ok(());
@@ -152,25 +86,6 @@ pub async fn answer(context: &StepContext) -> StepResult {
     Ok(())
 }
 
-/// A leading slash and letters are a command; `/etc/hosts` is not.
-fn split_command(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    let Some(name) = text.strip_prefix('/') else { return ("", text) };
-    let rest = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let is_command = rest.len() < name.len() && !rest.starts_with(|c: char| c.is_ascii_graphic());
-    match text.strip_suffix(rest) {
-        Some(command) if is_command => (command, rest.trim()),
-        _ => ("", text),
-    }
-}
-
-fn turns_so_far(state: &RunState) -> Vec<EarlierTurn> {
-    let answer = truncate_to_tokens(&state.answer_text(), EARLIER_ANSWER_TOKENS);
-    let kept =
-        state.earlier.iter().skip((state.earlier.len() + 1).saturating_sub(MAX_EARLIER_TURNS));
-    kept.cloned().chain([EarlierTurn { question: state.question.text.clone(), answer }]).collect()
-}
-
 fn routing_request(
     context: &StepContext,
     state: &RunState,
@@ -194,13 +109,11 @@ fn routing_request(
             tools.push(ToolSpec::of::<AskPerson>("ask_person", "Ask the person what they mean."));
         }
     }
-    // With nobody to choose, a small model would copy the list of specialists into its brief.
-    let resources =
-        if is_forced { goal::files(context, state) } else { goal::specialists(context, state) };
-    let mut system = format!("{}\n{}", prompts::ROUTE, resources.render(tokens / 6));
+    let mut system =
+        format!("{}\n{}", prompts::ROUTE, goal::specialists(context, state).render(tokens / 6));
     system += &format!("Today is {}.", time::date(context.now_ms()));
     if is_forced {
-        system += " The person has chosen research: do not answer yourself.";
+        system += " The person has chosen research: do not answer yourself. Restate their request as the brief.";
     }
     if !mistake.is_empty() {
         system += &format!(" Your last reply could not be used: {}", one_line(mistake, 80));
@@ -234,7 +147,7 @@ fn conversation(mut request: Request, state: &RunState, tokens: usize) -> Reques
 }
 
 /// What the first reply comes to, or what was wrong with it.
-fn follow(agent: &Agent, state: &RunState, reply: &Reply) -> Result<Vec<Update>, String> {
+fn follow(context: &StepContext, state: &RunState, reply: &Reply) -> Result<Vec<Update>, String> {
     let Some(call) = reply.calls.first() else {
         return match state.forced {
             // The person's own words will do as a brief.
@@ -247,12 +160,14 @@ fn follow(agent: &Agent, state: &RunState, reply: &Reply) -> Result<Vec<Update>,
             .concat()),
         };
     };
-    let available = agent.specialists(state);
+    let available = context.agent.specialists(state);
     let choice = match call.name.as_str() {
-        "start_research" if !available.is_empty() => research(one_line(
-            &parse_arguments::<StartResearch>(&call.arguments)?.brief,
-            MAX_BRIEF_TOKENS,
-        )),
+        "start_research" if !available.is_empty() => {
+            let brief = parse_arguments::<StartResearch>(&call.arguments)?.brief;
+            // A small model copies a line of its prompt, which would mislead every later step.
+            let is_copied = goal::specialists(context, state).has_line(&brief);
+            research(if is_copied { String::new() } else { one_line(&brief, MAX_BRIEF_TOKENS) })
+        }
         "ask_specialist" if state.forced.is_none() => {
             // Told to make one call, models still make one for each thing to look up.
             let calls = reply.calls.iter().filter(|other| other.name == call.name);
@@ -303,7 +218,7 @@ fn routing_thought(text: &str) -> Option<Update> {
 }
 
 /// A specialist's work is a closed plan, so the rest of the run needs no other path.
-fn delegate(state: &RunState, look_ups: Vec<(Specialist, String)>) -> Vec<Update> {
+pub fn delegate(state: &RunState, look_ups: Vec<(Specialist, String)>) -> Vec<Update> {
     let task =
         |(id, (specialist, description))| Task::new(TaskId(id), None, description, specialist);
     let tasks: Vec<_> = (state.tree.next_id().0..).zip(look_ups).map(task).collect();

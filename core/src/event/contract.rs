@@ -21,6 +21,17 @@ pub struct Envelope {
     pub event: Event,
 }
 
+impl Envelope {
+    /// The event as a server would send it: `id`, `event` and `data` lines, and a blank one.
+    pub fn to_sse(&self) -> String {
+        // Events hold nothing that JSON cannot express, and compact JSON has no line break.
+        let tagged = serde_json::to_value(&self.event).unwrap_or_default();
+        let name = tagged.get("event").and_then(|name| name.as_str()).unwrap_or_default();
+        let data = tagged.get("data").map(|data| data.to_string()).unwrap_or_default();
+        format!("id: {}\nevent: {name}\ndata: {data}\n\n", self.id)
+    }
+}
+
 /// Something that happened in a run. Times are milliseconds since the Unix epoch.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "event", content = "data", rename_all = "snake_case")]

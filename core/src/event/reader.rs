@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value, json};
 
-use super::sse::{Decoder, Frame};
 use super::{Envelope, Event};
 use crate::Failure;
+use crate::sse::{Decoder, Frame};
 
 /// Turns bytes into events. It passes over what it does not understand, and repeats nothing.
 #[derive(Debug, Default)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::node::{Node, Tag};
 use crate::Source;
-use crate::address::{page_key, parse_http};
+use crate::address::{leading_address, page_key, parse_http};
 
 /// The addresses that a text may link to.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,7 +59,8 @@ impl Links {
         while let Some((before, from)) = text.find("http").and_then(|at| text.split_at_checked(at))
         {
             let is_address = from.starts_with("http://") || from.starts_with("https://");
-            let address = if is_address { leading_address(from) } else { "http" };
+            let may_hold = |c: char| c.is_ascii_graphic() && c != '[';
+            let address = if is_address { leading_address(from, may_hold) } else { "http" };
             let label = Node::Text(address.to_owned());
             append(nodes, Node::Text(before.to_owned()));
             match self.resolve(address) {
@@ -75,23 +76,4 @@ impl Links {
 /// `address` in its normal form, if it is an http(s) one.
 pub fn web_address(address: &str) -> Option<String> {
     parse_http(address).map(String::from)
-}
-
-/// The address with which `text` begins, without the sentence's punctuation.
-fn leading_address(text: &str) -> &str {
-    let mut open_brackets = 0_usize;
-    let end = text.find(|c: char| match c {
-        '(' => {
-            open_brackets += 1;
-            false
-        }
-        ')' if open_brackets > 0 => {
-            open_brackets -= 1;
-            false
-        }
-        ')' | '<' | '>' | '"' | '[' | ']' => true,
-        _ => !c.is_ascii_graphic(),
-    });
-    let address = text.get(..end.unwrap_or(text.len())).unwrap_or(text);
-    address.trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '*'])
 }

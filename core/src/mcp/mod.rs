@@ -16,8 +16,7 @@ use self::content::{text_of, without_key};
 use self::wire::{Dialect, Reply};
 use crate::address::parse_http;
 use crate::json::Json;
-use crate::ports::Ports;
-use crate::service::{check_key, scrub, within};
+use crate::service::{Network, check_key, scrub, within};
 use crate::settings::McpSettings;
 use crate::{Failure, FailureKind};
 
@@ -53,16 +52,15 @@ struct Link {
 /// One server. Its failures name it, and neither they nor its results hold its key.
 pub struct Server {
     settings: McpSettings,
-    ports: Ports,
+    network: Network,
     link: Rc<Link>,
 }
 
 impl Server {
-    /// Nothing is sent yet.
-    pub fn new(settings: &McpSettings, ports: &Ports) -> Self {
+    pub(crate) fn new(settings: &McpSettings, network: Network, links: &Links) -> Self {
         let place = (settings.address().to_owned(), settings.api_key.reveal().to_owned());
-        let link = ports.links.0.borrow_mut().entry(place).or_default().clone();
-        Self { settings: settings.clone(), ports: ports.clone(), link }
+        let link = links.0.borrow_mut().entry(place).or_default().clone();
+        Self { settings: settings.clone(), network, link }
     }
 
     /// What it was made from.
@@ -82,17 +80,17 @@ impl Server {
 
     /// Whether [`tools`](Self::tools) is recent.
     pub fn is_listed(&self) -> bool {
-        let now_ms = self.ports.clock.now_ms();
+        let now_ms = self.network.clock.now_ms();
         self.link.listed_ms.get().is_some_and(|at_ms| now_ms.saturating_sub(at_ms) < LIST_LIFE_MS)
     }
 
     /// Asks the server for its tools.
     pub async fn list(&self) -> Result<Rc<[Listed]>, Failure> {
-        let listed = within(&*self.ports.clock, LISTING_MS, self.read_pages()).await;
+        let listed = within(&*self.network.clock, LISTING_MS, self.read_pages()).await;
         // The server may since have been replaced by one of the other generation.
         let tools = listed.inspect_err(|_| self.forget()).map_err(|why| self.blame(why))?;
         self.link.tools.replace(tools.into());
-        self.link.listed_ms.set(Some(self.ports.clock.now_ms()));
+        self.link.listed_ms.set(Some(self.network.clock.now_ms()));
         Ok(self.tools())
     }
 
@@ -205,7 +203,7 @@ impl Server {
         self.link.requests.update(|count| count + 1);
         let id = (!method.starts_with("notifications/")).then(|| self.link.requests.get());
         let request = dialect.request(self.settings.address(), id, method, params, schema);
-        wire::post(&*self.ports.http, request.bearer(&self.settings.api_key), id).await
+        wire::post(&*self.network.http, request.bearer(&self.settings.api_key), id).await
     }
 
     fn forget(&self) {

@@ -6,10 +6,10 @@ use base64::engine::general_purpose::STANDARD;
 use futures::StreamExt;
 use serde_json::{Value, json};
 
-use crate::event::sse::Decoder;
 use crate::json::Json;
-use crate::ports::{Http, HttpError, HttpRequest};
+use crate::platform::{Http, HttpError, HttpRequest};
 use crate::service::classify;
+use crate::sse::Decoder;
 use crate::{Failure, FailureKind};
 
 const STATELESS_VERSION: &str = "2026-07-28";

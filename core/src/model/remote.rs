@@ -50,7 +50,7 @@ impl Remote {
         let policy = Policy { at_once: AT_ONCE, rate: None, unreachable };
         Self {
             settings: settings.clone(),
-            client: Client::new(&name, address, &settings.api_key, policy, ports),
+            client: Client::new(&name, address, &settings.api_key, policy, ports.network()),
             quirks: RefCell::new(Quirks::of(preset.map_or(&[], |preset| preset.quirks))),
             ignored_demands: Cell::new(Some(0)),
             patience_factor: Cell::new(1),

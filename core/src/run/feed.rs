@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use futures::channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
+use futures::StreamExt;
+use futures::channel::mpsc::{UnboundedSender, unbounded};
+use futures::stream::{self, LocalBoxStream};
 use serde_json::Value;
 
 use super::{Progress, Role, RunState, Update};
+use crate::event::history::History;
 use crate::event::{
     Ending, Envelope, Event, Heading, Outcome, RunStatus, ThinkingKind, Todo, TodoStatus, Waiting,
     Way, call_id,
@@ -30,7 +33,7 @@ pub enum Sink {
 /// The events so far, and enough of what they said to say nothing twice.
 #[derive(Default)]
 pub struct Feed {
-    events: Vec<Envelope>,
+    events: History,
     next_id: u64,
     subscribers: Vec<UnboundedSender<Envelope>>,
     status: Option<(RunStatus, Option<Way>, Option<Waiting>)>,
@@ -41,13 +44,10 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn subscribe(&mut self, after: u64) -> UnboundedReceiver<Envelope> {
-        let (sender, receiver) = unbounded();
-        for envelope in self.events.iter().filter(|envelope| envelope.id > after) {
-            sender.unbounded_send(envelope.clone()).ok();
-        }
+    pub fn subscribe(&mut self, after: u64) -> LocalBoxStream<'static, Envelope> {
+        let (sender, later) = unbounded();
         self.subscribers.push(sender);
-        receiver
+        stream::iter(self.events.clone().replay(move |id| id > after)).chain(later).boxed_local()
     }
 
     pub fn append(&mut self, sink: Sink, text: &str) {

@@ -1,6 +1,6 @@
 //! The log of a run, with the state and the events that follow from it.
 
-use futures::channel::mpsc::UnboundedReceiver;
+use futures::stream::LocalBoxStream;
 use serde::{Deserialize, Serialize};
 
 use super::feed::Feed;
@@ -76,7 +76,7 @@ impl Journal {
         self.feed.rewind(sink, &self.state);
     }
 
-    pub fn events_after(&mut self, id: u64) -> UnboundedReceiver<Envelope> {
+    pub fn events_after(&mut self, id: u64) -> LocalBoxStream<'static, Envelope> {
         self.feed.subscribe(id)
     }
 }

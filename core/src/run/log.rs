@@ -3,8 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use futures::channel::mpsc::UnboundedReceiver;
 use futures::future::LocalBoxFuture;
+use futures::stream::LocalBoxStream;
 
 use super::journal::Journal;
 use super::{Record, RunState, Sink, Update};
@@ -93,7 +93,7 @@ impl Log {
         self.journal.borrow_mut().rewind(sink);
     }
 
-    pub fn events_after(&self, id: u64) -> UnboundedReceiver<Envelope> {
+    pub fn events_after(&self, id: u64) -> LocalBoxStream<'static, Envelope> {
         self.journal.borrow_mut().events_after(id)
     }
 }

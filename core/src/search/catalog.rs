@@ -189,7 +189,7 @@ impl Endpoint {
     }
 
     fn new(name: &str, base: &str, key: &Key, policy: Policy, ports: &Ports) -> Self {
-        let client = Client::new(name, base, key, policy, ports);
+        let client = Client::new(name, base, key, policy, ports.network());
         Self { base: base.to_owned(), key: key.clone(), client }
     }
 

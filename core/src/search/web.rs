@@ -236,7 +236,7 @@ impl Web {
             return Ok(page);
         }
         let policy = Policy { at_once: 2, rate: None, unreachable: Some(Hint::LocalNetwork) };
-        let site = Client::new(&host_name(url), url, &Key::default(), policy, &self.ports);
+        let site = Client::new(&host_name(url), url, &Key::default(), policy, self.ports.network());
         let page = match site.fetch(HttpRequest::get(url.to_owned())).await? {
             body if body.starts_with("%PDF") || body.contains('\0') => {
                 Err(unreadable("it is not text"))

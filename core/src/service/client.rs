@@ -8,13 +8,13 @@ use futures::StreamExt;
 use futures::future::{Either, select};
 use serde_json::Value;
 
-use super::limiter::{Limiter, Rate};
+use super::limiter::{Limiter, Limiters, Rate};
 use super::retry::{LONGEST_WAIT_MS, SHORT_WAIT_MS};
 use super::watchdog::{Patience, Watchdog};
 use super::{classify, refusal, retrying};
 use crate::address::{host_name, is_public, parse_http};
 use crate::failure::Hint;
-use crate::ports::{HttpBody, HttpError, HttpRequest, Ports};
+use crate::platform::{Clock, Http, HttpBody, HttpError, HttpRequest};
 use crate::settings::Key;
 use crate::{Failure, FailureKind};
 
@@ -23,6 +23,13 @@ const CONNECTIONS_PER_HOST: usize = 6;
 const MAX_ERROR_BYTES: usize = 64 << 10;
 const MAX_FETCHED_BYTES: usize = 32 << 20;
 const FETCH_PATIENCE: Patience = Patience { first_ms: 45_000, between_ms: 20_000 };
+
+/// The part of a platform through which services are reached.
+pub(crate) struct Network {
+    pub http: Rc<dyn Http>,
+    pub clock: Rc<dyn Clock>,
+    pub limiters: Rc<Limiters>,
+}
 
 /// How to treat a service.
 #[derive(Debug, Clone, Copy)]
@@ -48,17 +55,18 @@ pub(crate) struct Client {
     name: String,
     key: Key,
     policy: Policy,
-    ports: Ports,
+    network: Network,
     limiter: Rc<Limiter>,
     /// A refusal that outlasted its retries, and until when it stands.
     resting: RefCell<Option<(Failure, u64)>>,
 }
 
 impl Client {
-    pub fn new(name: &str, base_url: &str, key: &Key, policy: Policy, ports: &Ports) -> Self {
-        let limiter = ports.limiters.get(format!("{name} {}", host_name(base_url)), policy.at_once);
-        let (name, key, ports) = (name.to_owned(), key.clone(), ports.clone());
-        Self { name, key, policy, ports, limiter, resting: RefCell::default() }
+    pub fn new(name: &str, base_url: &str, key: &Key, policy: Policy, network: Network) -> Self {
+        let limiter =
+            network.limiters.get(format!("{name} {}", host_name(base_url)), policy.at_once);
+        let (name, key) = (name.to_owned(), key.clone());
+        Self { name, key, policy, network, limiter, resting: RefCell::default() }
     }
 
     /// Makes a failure this service's own.
@@ -87,7 +95,7 @@ impl Client {
         request: HttpRequest,
         read: impl Fn(String) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let clock = &self.ports.clock;
+        let clock = &self.network.clock;
         if let Some((refusal, until_ms)) = &*self.resting.borrow()
             && clock.now_ms() < *until_ms
         {
@@ -101,7 +109,7 @@ impl Client {
     fn give_up(&self, failure: Failure) -> Failure {
         if failure.kind == FailureKind::RateLimited {
             let rest_ms = failure.retry_after_ms.unwrap_or(SHORT_WAIT_MS);
-            let until_ms = self.ports.clock.now_ms() + rest_ms.min(LONGEST_WAIT_MS);
+            let until_ms = self.network.clock.now_ms() + rest_ms.min(LONGEST_WAIT_MS);
             self.resting.replace(Some((failure.clone(), until_ms)));
         }
         failure
@@ -128,12 +136,12 @@ impl Client {
         sink: &mut dyn FnMut(&[u8]) -> Result<Progress, Failure>,
     ) -> Result<(), Failure> {
         self.check(&request).map_err(|failure| self.blame(failure))?;
-        let clock = &*self.ports.clock;
+        let clock = &*self.network.clock;
         let permit = self.limiter.acquire().await;
         self.wait_for_turn().await.map_err(|failure| self.blame(failure))?;
         // Browsers speak HTTP/2 only over TLS. Time spent in this line is not a stall.
         let _connection = if request.url.starts_with("http:") {
-            let host = self.ports.limiters.get(host_name(&request.url), CONNECTIONS_PER_HOST);
+            let host = self.network.limiters.get(host_name(&request.url), CONNECTIONS_PER_HOST);
             Some(host.acquire().await)
         } else {
             None
@@ -169,7 +177,7 @@ impl Client {
     }
 
     async fn wait_for_turn(&self) -> Result<(), Failure> {
-        let clock = &self.ports.clock;
+        let clock = &self.network.clock;
         let mut wait_ms = self.limiter.closed_for_ms(clock.now_ms());
         if let Some(rate) = self.policy.rate {
             let booked = self.limiter.book(rate, clock.now_ms() + wait_ms, SHORT_WAIT_MS);
@@ -190,7 +198,7 @@ impl Client {
         watchdog: &Watchdog,
         sink: &mut dyn FnMut(&[u8]) -> Result<Progress, Failure>,
     ) -> Result<(), Failure> {
-        let sent = self.ports.http.send(request).await;
+        let sent = self.network.http.send(request).await;
         let mut response = sent.map_err(|error| match error {
             HttpError::Offline => Failure::new(FailureKind::Offline, ""),
             HttpError::Failed => {

@@ -6,7 +6,7 @@ mod refusal;
 mod retry;
 mod watchdog;
 
-pub(crate) use client::{Client, Policy, Progress, check_key};
+pub(crate) use client::{Client, Network, Policy, Progress, check_key};
 pub(crate) use limiter::{Limiters, Rate};
 pub use refusal::classify;
 pub(crate) use refusal::scrub;
@@ -16,7 +16,7 @@ pub(crate) use watchdog::{Patience, within};
 
 use serde_json::Value;
 
-use crate::ports::HttpRequest;
+use crate::platform::HttpRequest;
 use crate::settings::Key;
 
 impl HttpRequest {

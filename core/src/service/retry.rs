@@ -1,6 +1,6 @@
 //! When to try again.
 
-use crate::ports::Clock;
+use crate::platform::Clock;
 use crate::{Failure, FailureKind};
 
 const LONGEST_BACK_OFF_MS: u64 = 30_000;

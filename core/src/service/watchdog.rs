@@ -5,7 +5,7 @@ use std::pin::pin;
 
 use futures::future::{Either, select};
 
-use crate::ports::Clock;
+use crate::platform::Clock;
 use crate::{Failure, FailureKind};
 
 /// Silence is counted in ticks: a timer for each piece of a stream would be costly, and a

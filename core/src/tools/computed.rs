@@ -5,7 +5,8 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Tool, Workbench, excerpt, pages};
+use super::{Workbench, excerpt, pages};
+use crate::builtin::Builtin;
 use crate::prompt::one_line;
 use crate::run::{RunState, ToolResult};
 use crate::{Document, Failure, FailureKind};
@@ -28,7 +29,7 @@ pub async fn calculate(bench: &Workbench<'_>, Calculate { code }: Calculate) -> 
     let title = bench.log.read(RunState::language).pick("Calculation", "计算");
     match calculator.run(code.trim()).await {
         Ok(text) => {
-            show(bench, Document::computed(title, &text, Tool::Calculate.name(), code.trim()))
+            show(bench, Document::computed(title, &text, Builtin::Calculate.name(), code.trim()))
         }
         Err(error) => {
             Failure::new(FailureKind::ToolFailed, one_line(&error, ERROR_TOKENS)).at(title).into()

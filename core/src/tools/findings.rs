@@ -7,8 +7,10 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::builtin::Builtin;
 use crate::evidence::{sentences, terms};
-use crate::model::parse_arguments;
+use crate::json::Json;
+use crate::model::{ToolSpec, parse_arguments};
 use crate::plan::{Summary, TaskId};
 use crate::prompt::one_line;
 use crate::run::{Note, RunState};
@@ -35,7 +37,7 @@ pub struct Compressed {
 #[derive(JsonSchema)]
 struct Finding {
     text: String,
-    /// Their ids, as shown in [ ]
+    /// Ids of passages that you were shown
     passages: Vec<String>,
 }
 
@@ -68,6 +70,17 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// The tool that hands findings in, with a schema that allows only these passages.
+    pub fn spec_citing(passages: &BTreeSet<PassageId>) -> ToolSpec {
+        let mut spec = Builtin::Finish.spec();
+        let ids: Vec<_> = passages.iter().map(PassageId::to_string).collect();
+        for finding in ["key_finding", "findings/items"] {
+            let path = format!("/properties/{finding}/properties/passages/items");
+            spec.parameters.pointer_mut(&path).into_iter().for_each(|id| id.set("enum", &*ids));
+        }
+        spec
+    }
+
     /// The error is for the model.
     pub fn from_call(arguments: &str, task: TaskId, state: &RunState) -> Result<Self, String> {
         let Compressed { key_finding, findings, open_questions } = parse_arguments(arguments)?;
@@ -115,7 +128,7 @@ impl Findings {
         let findings = findings
             .iter()
             .map(|finding| ground(finding, task, state))
-            .filter(|note| !note.text.is_empty());
+            .filter(|note| note.text.contains(char::is_alphanumeric));
         let mut notes: Vec<_> = findings.collect();
         let mut lines = notes.iter().map(|note| {
             if note.passages.is_empty() {
@@ -165,25 +178,23 @@ fn ground(finding: &Finding, task: TaskId, state: &RunState) -> Note {
     }
     let text = one_line(&without_markers(&finding.text), FINDING_TOKENS);
     if passages.is_empty() {
-        let wanted: BTreeSet<_> = terms(&text).into_iter().collect();
-        let shown =
-            state.workers.get(&task).into_iter().flat_map(|worker| worker.shown.iter().flatten());
-        let overlap = |id| {
-            terms(state.raw_notes.text(id).unwrap_or_default())
-                .into_iter()
-                .collect::<BTreeSet<_>>()
-                .intersection(&wanted)
-                .count()
-        };
-        let best = shown.map(|&id| (overlap(id), id)).max_by_key(|&(overlap, _)| overlap);
-        passages.extend(
-            best.filter(|&(overlap, _)| {
-                overlap > 2 && overlap as f64 >= wanted.len() as f64 * MATCHING_SHARE
-            })
-            .map(|(_, id)| id),
-        );
+        // A small model copies a passage's words where its id belongs.
+        let mut descriptions = [&text].into_iter().chain(&finding.passages);
+        passages.extend(descriptions.find_map(|words| closest_shown(words, task, state)));
     }
     Note { task: Some(task), text, passages }
+}
+
+/// Of the passages that the task saw, the one that holds most of `words`, if that is enough.
+fn closest_shown(words: &str, task: TaskId, state: &RunState) -> Option<PassageId> {
+    let wanted: BTreeSet<_> = terms(words).into_iter().collect();
+    let overlap = |id| {
+        let own: BTreeSet<_> = terms(state.raw_notes.text(id)?).into_iter().collect();
+        Some((own.intersection(&wanted).count(), id))
+    };
+    let shown = state.workers.get(&task)?.shown.iter().flatten();
+    let (overlap, id) = shown.filter_map(|&id| overlap(id)).max_by_key(|&(overlap, _)| overlap)?;
+    (overlap > 2 && overlap as f64 >= wanted.len() as f64 * MATCHING_SHARE).then_some(id)
 }
 
 fn without_markers(text: &str) -> String {

@@ -26,28 +26,11 @@ pub use notes::search_notes_for_supervisor;
 pub use pages::PageCache;
 pub use shelves::Shelves;
 
+use crate::builtin::Builtin;
 use crate::model::{ToolCall, ToolSpec, parse_arguments};
 use crate::prompt::one_line;
 use crate::run::{Log, ToolResult};
 use crate::settings::SearchService;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tool {
-    SearchWeb,
-    SearchPapers,
-    SearchDocuments,
-    SearchNotes,
-    Read,
-    ListTables,
-    Schema,
-    Query,
-    Chart,
-    WriteFile,
-    Calculate,
-    Think,
-    /// Hands in a sub-agent's findings.
-    Finish,
-}
 
 #[derive(Deserialize, JsonSchema)]
 struct Think {
@@ -55,55 +38,7 @@ struct Think {
     reflection: String,
 }
 
-impl Tool {
-    const ALL: [Self; 13] = [
-        Self::SearchWeb,
-        Self::SearchPapers,
-        Self::SearchDocuments,
-        Self::SearchNotes,
-        Self::Read,
-        Self::ListTables,
-        Self::Schema,
-        Self::Query,
-        Self::Chart,
-        Self::WriteFile,
-        Self::Calculate,
-        Self::Think,
-        Self::Finish,
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|tool| tool.name() == name)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::SearchWeb => "web_search",
-            Self::SearchPapers => "paper_search",
-            Self::SearchDocuments => "search_documents",
-            Self::SearchNotes => "search_notes",
-            Self::Read => "read",
-            Self::ListTables => "sql_db_list_tables",
-            Self::Schema => "sql_db_schema",
-            Self::Query => "sql_db_query",
-            Self::Chart => "draw_chart",
-            Self::WriteFile => "write_file",
-            Self::Calculate => "calculate",
-            Self::Think => "think_tool",
-            Self::Finish => "compressed_research",
-        }
-    }
-
-    /// Whether it brings in evidence.
-    pub fn fetches(self) -> bool {
-        self.runs() && !matches!(self, Self::Chart | Self::WriteFile)
-    }
-
-    /// Whether it does work whose outcome the model must see.
-    pub fn runs(self) -> bool {
-        !matches!(self, Self::Think | Self::Finish)
-    }
-
+impl Builtin {
     pub fn spec(self) -> ToolSpec {
         let name = self.name();
         match self {
@@ -182,8 +117,8 @@ impl Tool {
 
 /// The text of a call of `think_tool`. Any other call is an error, worded for the model.
 pub fn reflection(call: &ToolCall) -> Result<String, String> {
-    match Tool::named(&call.name) {
-        Some(Tool::Think) => {
+    match Builtin::named(&call.name) {
+        Some(Builtin::Think) => {
             parse_arguments(&call.arguments).map(|Think { reflection }| reflection)
         }
         _ => Err(format!("There is no tool \"{}\".", one_line(&call.name, 16))),
@@ -202,28 +137,28 @@ pub struct Workbench<'a> {
 }
 
 impl Workbench<'_> {
-    pub async fn run(&self, tool: Tool, arguments: &str) -> ToolResult {
+    pub async fn run(&self, tool: Builtin, arguments: &str) -> ToolResult {
         self.dispatch(tool, arguments).await.unwrap_or_else(ToolResult::mistake)
     }
 
-    async fn dispatch(&self, tool: Tool, arguments: &str) -> Result<ToolResult, String> {
+    async fn dispatch(&self, tool: Builtin, arguments: &str) -> Result<ToolResult, String> {
         Ok(match tool {
-            Tool::SearchWeb | Tool::SearchPapers => {
+            Builtin::SearchWeb | Builtin::SearchPapers => {
                 search::web(self, tool, parse_arguments(arguments)?).await
             }
-            Tool::SearchDocuments => search::library(self, parse_arguments(arguments)?).await,
-            Tool::SearchNotes => {
+            Builtin::SearchDocuments => search::library(self, parse_arguments(arguments)?).await,
+            Builtin::SearchNotes => {
                 let query = parse_arguments(arguments)?;
                 self.log.read(|state| notes::search(state, &query, self.tokens))
             }
-            Tool::Read => read::read(self, parse_arguments(arguments)?).await?,
-            Tool::ListTables => sql::list_tables(self, &parse_arguments(arguments)?),
-            Tool::Schema => sql::schema(self, parse_arguments(arguments)?).await?,
-            Tool::Query => sql::query(self, parse_arguments(arguments)?).await,
-            Tool::Chart => chart::draw(self, &parse_arguments(arguments)?)?,
-            Tool::WriteFile => files::write(self, parse_arguments(arguments)?)?,
-            Tool::Calculate => computed::calculate(self, parse_arguments(arguments)?).await,
-            Tool::Think | Tool::Finish => ToolResult::text("Noted."),
+            Builtin::Read => read::read(self, parse_arguments(arguments)?).await?,
+            Builtin::ListTables => sql::list_tables(self, &parse_arguments(arguments)?),
+            Builtin::Schema => sql::schema(self, parse_arguments(arguments)?).await?,
+            Builtin::Query => sql::query(self, parse_arguments(arguments)?).await,
+            Builtin::Chart => chart::draw(self, &parse_arguments(arguments)?)?,
+            Builtin::WriteFile => files::write(self, parse_arguments(arguments)?)?,
+            Builtin::Calculate => computed::calculate(self, parse_arguments(arguments)?).await,
+            Builtin::Think | Builtin::Finish => ToolResult::text("Noted."),
         })
     }
 }

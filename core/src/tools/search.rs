@@ -8,7 +8,8 @@ use serde::Deserialize;
 
 use super::excerpt::Piece;
 use super::skim::skim;
-use super::{Tool, Workbench, excerpt, pages};
+use super::{Workbench, excerpt, pages};
+use crate::builtin::Builtin;
 use crate::evidence::Evidence;
 use crate::prompt::one_line;
 use crate::run::{RunState, ToolResult, Update};
@@ -38,7 +39,7 @@ pub struct LibraryQuery {
 
 pub async fn web(
     bench: &Workbench<'_>,
-    tool: Tool,
+    tool: Builtin,
     WebQuery { query, language }: WebQuery,
 ) -> ToolResult {
     if query.trim().is_empty() {
@@ -71,8 +72,11 @@ pub async fn web(
     let mut result = bench.log.read(|state| {
         let evidence = &state.raw_notes;
         // Headings show what else there is to read: in the best page, and where no word matched.
-        let is_outlined =
-            |id| sources.first() == Some(&id) || evidence.search_in(id, &query, 1).is_empty();
+        let mut outlined = sources.clone();
+        outlined.retain(|&id| {
+            sources.first() == Some(&id) || evidence.search_in(id, &query, 1).is_empty()
+        });
+        let is_outlined = |id| outlined.contains(&id);
         show(evidence, best_of_each(state, &sources, &query), is_outlined, bench.tokens)
     });
     for failure in failures {
@@ -88,10 +92,10 @@ pub async fn web(
 
 /// Whether the person must hear of a failure though other services answered: it lies in their
 /// settings. The free paper services often turn a browser away, and overlap anyway.
-fn is_setback(tool: Tool, failure: &Failure) -> bool {
+fn is_setback(tool: Builtin, failure: &Failure) -> bool {
     let is_set_up_wrongly = failure.kind == FailureKind::Unreachable || failure.hint.is_some();
     matches!(failure.kind, FailureKind::BadKey | FailureKind::Quota)
-        || (tool == Tool::SearchWeb && is_set_up_wrongly)
+        || (tool == Builtin::SearchWeb && is_set_up_wrongly)
 }
 
 pub async fn library(
@@ -119,10 +123,10 @@ pub async fn library(
 /// It fails only where that leaves no text at all.
 async fn fullest(
     bench: &Workbench<'_>,
-    tool: Tool,
+    tool: Builtin,
     document: Document,
 ) -> Result<Rc<Document>, Failure> {
-    if tool != Tool::SearchWeb || document.coverage == Coverage::Full {
+    if tool != Builtin::SearchWeb || document.coverage == Coverage::Full {
         return Ok(Rc::new(document));
     }
     match pages::fetch(bench, &document).await {

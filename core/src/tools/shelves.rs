@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{External, Tool};
+use super::External;
+use crate::builtin::Builtin;
 use crate::mcp::Server;
 use crate::plan::Specialist;
 use crate::ports::{Calculator, Database, Library, Ports, Table};
@@ -31,7 +32,7 @@ impl Shelves {
             database: ports.database.clone(),
             calculator: ports.calculator.clone(),
             custom: ports.tools.iter().map(External::of_program).collect(),
-            servers: settings.mcp.iter().map(|server| Server::new(server, ports).into()).collect(),
+            servers: settings.mcp.iter().map(|server| ports.mcp_server(server).into()).collect(),
         }
     }
 
@@ -70,47 +71,53 @@ impl Shelves {
     }
 
     /// The services that `tool` may ask: those that are set up and that the person chose.
-    pub fn services(&self, tool: Tool, state: &RunState) -> Vec<SearchService> {
+    pub fn services(&self, tool: Builtin, state: &RunState) -> Vec<SearchService> {
         let chosen = state.question.sources.services.as_ref();
         let mut services = self.web.services();
         services.retain(|service| chosen.is_none_or(|chosen| chosen.contains(service)));
         services.retain(|&service| match tool {
-            Tool::SearchWeb => shelf(service) == Shelf::Web,
-            Tool::SearchPapers => shelf(service) == Shelf::Papers,
-            other => other == Tool::Read,
+            Builtin::SearchWeb => shelf(service) == Shelf::Web,
+            Builtin::SearchPapers => shelf(service) == Shelf::Papers,
+            other => other == Builtin::Read,
         });
         services
     }
 
     /// Whether `tool` has anything to search.
-    pub fn offers(&self, tool: Tool, state: &RunState) -> bool {
+    pub fn offers(&self, tool: Builtin, state: &RunState) -> bool {
         match tool {
-            Tool::SearchWeb | Tool::SearchPapers => !self.services(tool, state).is_empty(),
-            Tool::SearchDocuments => state.question.sources.documents && !self.titles().is_empty(),
-            Tool::SearchNotes => state.inherited_sources > 0,
-            Tool::ListTables | Tool::Schema | Tool::Query => {
+            Builtin::SearchWeb | Builtin::SearchPapers => !self.services(tool, state).is_empty(),
+            Builtin::SearchDocuments => {
+                state.question.sources.documents && !self.titles().is_empty()
+            }
+            Builtin::SearchNotes => state.inherited_sources > 0,
+            Builtin::ListTables | Builtin::Schema | Builtin::Query => {
                 state.question.sources.documents && !self.tables().is_empty()
             }
-            Tool::Calculate => self.calculator.is_some(),
-            Tool::Read | Tool::Chart | Tool::WriteFile | Tool::Think | Tool::Finish => true,
+            Builtin::Calculate => self.calculator.is_some(),
+            Builtin::Read
+            | Builtin::Chart
+            | Builtin::WriteFile
+            | Builtin::Think
+            | Builtin::Finish => true,
         }
     }
 
     pub fn serves(&self, specialist: Specialist, state: &RunState) -> bool {
         match specialist {
             Specialist::Web => {
-                self.offers(Tool::SearchWeb, state) || self.offers(Tool::SearchPapers, state)
+                self.offers(Builtin::SearchWeb, state) || self.offers(Builtin::SearchPapers, state)
             }
-            Specialist::Documents => self.offers(Tool::SearchDocuments, state),
-            Specialist::Notes => self.offers(Tool::SearchNotes, state),
-            Specialist::Sql => self.offers(Tool::Query, state),
-            Specialist::Tools => self.is_extended(state) || self.offers(Tool::Calculate, state),
+            Specialist::Documents => self.offers(Builtin::SearchDocuments, state),
+            Specialist::Notes => self.offers(Builtin::SearchNotes, state),
+            Specialist::Sql => self.offers(Builtin::Query, state),
+            Specialist::Tools => self.is_extended(state) || self.offers(Builtin::Calculate, state),
         }
     }
 
     /// What the tools specialist can call, those closest to the question first.
     pub fn describe_tools(&self, state: &RunState) -> String {
-        let calculator = self.offers(Tool::Calculate, state).then(|| "a calculator".to_owned());
+        let calculator = self.offers(Builtin::Calculate, state).then(|| "a calculator".to_owned());
         let servers = self.servers(state).into_iter().map(|server| server.service());
         let tools = External::closest(self.external(state), &state.question.text, usize::MAX);
         let tools = tools.into_iter().map(|External { spec, .. }| {
@@ -121,12 +128,12 @@ impl Shelves {
 
     /// What the web specialist can reach, so that it is not given tasks beyond that.
     pub fn describe_web(&self, state: &RunState) -> String {
-        let pages = match self.services(Tool::SearchWeb, state).as_slice() {
+        let pages = match self.services(Builtin::SearchWeb, state).as_slice() {
             [] => None,
             [SearchService::Wikipedia] => Some("Wikipedia (not the rest of the web)"),
             _ => Some("the web"),
         };
-        let papers = self.offers(Tool::SearchPapers, state).then_some("scholarly papers");
+        let papers = self.offers(Builtin::SearchPapers, state).then_some("scholarly papers");
         pages.into_iter().chain(papers).collect::<Vec<_>>().join(" and ")
     }
 }

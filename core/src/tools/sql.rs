@@ -5,7 +5,8 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Tool, Workbench, excerpt, pages};
+use super::{Workbench, excerpt, pages};
+use crate::builtin::Builtin;
 use crate::model::truncate_to_tokens;
 use crate::ports::{Database, Table};
 use crate::prompt::{fair_shares, one_line};
@@ -56,7 +57,7 @@ pub fn list_tables(bench: &Workbench<'_>, ListTables { containing }: &ListTables
         tables.iter().map(|table| table.name.clone()).collect(),
     );
     let title = language.pick("List of tables", "表的清单");
-    show(bench, Document::tabulated(title, bounded(rows), Tool::ListTables.name(), containing))
+    show(bench, Document::tabulated(title, bounded(rows), Builtin::ListTables.name(), containing))
 }
 
 /// The error is a mistake that the model can mend.
@@ -107,7 +108,7 @@ pub async fn query(bench: &Workbench<'_>, Query { query }: Query) -> ToolResult 
     let file_name = (!files.is_empty()).then(|| files.join(", "));
     show(
         bench,
-        Document { file_name, ..Document::tabulated(&title, rows, Tool::Query.name(), query) },
+        Document { file_name, ..Document::tabulated(&title, rows, Builtin::Query.name(), query) },
     )
 }
 

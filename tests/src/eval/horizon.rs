@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use footnote_core::event::RunStatus;
+use footnote_core::event::{Event, RunStatus};
 use footnote_core::internal::model::{Message, Request, estimate_request};
 use footnote_core::{Document, Effort, Question, SourceKind};
 use serde_json::{Value, json};
@@ -63,7 +63,7 @@ pub fn measure(steps: usize) -> Result<Horizon> {
     let results: String = turns.iter().map(|turn| turn.block("result")).collect();
     let findings = results.lines().filter(|line| line.starts_with("Key finding"));
     let read: BTreeSet<_> = findings.filter_map(|line| line.split('#').nth(1)).collect();
-    let events = Transcript::of(&run);
+    let events = Transcript::only(&run, |event| matches!(event, Event::TaskSpawned { .. }));
     let tasks = events.field("task_spawned", "description");
     let unread = tasks.iter().find(|task| !read.contains(path(task)));
     ensure!(unread.is_none(), "the result of {unread:?} reached no prompt");

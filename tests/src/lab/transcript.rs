@@ -1,6 +1,7 @@
 //! A run's events, as a subscriber gets them.
 
 use footnote_core::Run;
+use footnote_core::event::Event;
 use futures::{FutureExt, StreamExt};
 use serde_json::Value;
 
@@ -10,8 +11,14 @@ pub struct Transcript(pub Vec<Value>);
 impl Transcript {
     /// All events so far.
     pub fn of(run: &Run) -> Self {
+        Self::only(run, |_| true)
+    }
+
+    /// Those of them that are wanted.
+    pub fn only(run: &Run, is_wanted: impl Fn(&Event) -> bool) -> Self {
         let mut events = run.events_after(0);
         let events = std::iter::from_fn(|| events.next().now_or_never().flatten());
+        let events = events.filter(|envelope| is_wanted(&envelope.event));
         Self(events.filter_map(|event| serde_json::to_value(event).ok()).collect())
     }
 

@@ -9,7 +9,7 @@
 //! | `POST /mock/pages` | replaces the [`Page`]s that searches find |
 //! | `POST /mock/release/NAME` | lets held replies go |
 //! | `GET /mock/requests` | lists what was [`Received`] |
-//! | `GET /mock/tally` | gives the figures of the [`Survey`] that is being played |
+//! | `GET /mock/tally` | gives the figures of the [`Workload`] that is being played |
 //! | `GET /mock/settings` | gives settings with every service pointed here |
 
 mod http;
@@ -26,6 +26,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
+use footnote_core::internal::model::{Reply, Request};
 use footnote_core::settings::{Protocol, SearchService, Settings};
 use serde_json::Value;
 
@@ -34,13 +35,23 @@ pub use pages::{Page, read_folder};
 pub use rule::Rule;
 use server::Server;
 
-use crate::survey::Survey;
-
 /// The only key that the mock accepts.
 pub const KEY: &str = "sk-7Qm2xV9pLr4TzB8w";
 
 /// Marks a reply that will never end, so that a simulation need not wait for it.
 pub(crate) const STALL_HEADER: &str = "x-mock-stall";
+
+/// A benchmark's model and search engine, for the server to [play](Mock::play).
+pub trait Workload: Send + Sync {
+    /// The pages for a query, and how many milliseconds it takes to find them.
+    fn search(&self, query: &str) -> (Vec<Page>, u64);
+
+    /// The reply to a request that came at `at_ms`, and how many milliseconds it takes.
+    fn reply(&self, request: &Request, at_ms: u64) -> (Reply, u64);
+
+    /// What the run has cost so far.
+    fn figures(&self) -> Value;
+}
 
 /// A running server, which stops when dropped.
 pub struct Mock {
@@ -102,9 +113,9 @@ impl Mock {
         self.server.state().received.clone()
     }
 
-    /// Has the model and Tavily answer as `survey` says, with its delays.
-    pub fn play(&self, survey: Survey) {
-        self.server.state().survey = Some(Arc::new(survey));
+    /// Has the model and Tavily answer as `workload` says, with its delays.
+    pub fn play(&self, workload: impl Workload + 'static) {
+        self.server.state().workload = Some(Arc::new(workload));
     }
 
     /// Has unscripted model requests answered through files in `folder`.

@@ -16,8 +16,7 @@ use super::model::{self, Asked};
 use super::pages::{Page, Pages};
 use super::relay::Relay;
 use super::rule::{self, Fault, Rule};
-use super::{KEY, STALL_HEADER, search};
-use crate::survey::{SEARCH_MS, Survey};
+use super::{KEY, STALL_HEADER, Workload, search};
 
 pub(super) struct Server {
     pub url: String,
@@ -31,7 +30,7 @@ pub(super) struct State {
     pub rules: Vec<Rule>,
     pub received: Vec<Received>,
     pub relay: Option<Arc<Relay>>,
-    pub survey: Option<Arc<Survey>>,
+    pub workload: Option<Arc<dyn Workload>>,
     pages: Option<Arc<Pages>>,
     released: Vec<String>,
     stopped: bool,
@@ -108,11 +107,11 @@ impl Server {
         let rule = rule::take(&mut state.rules, &received, request);
         let pages = Arc::clone(state.pages.get_or_insert_with(|| Arc::new(Pages::samples())));
         let relay = state.relay.clone().filter(|_| !rule.speaks());
-        let survey = state.survey.clone();
+        let workload = state.workload.clone();
         drop(state);
 
-        if let Some(survey) = survey {
-            let (response, rule) = self.played(&survey, &received, asked, number);
+        if let Some(workload) = workload {
+            let (response, rule) = self.played(&*workload, &received, asked, number);
             return self.deliver(socket, &received, response, &rule);
         }
         let response = match (rule.response(), asked, relay) {
@@ -130,20 +129,20 @@ impl Server {
         self.deliver(socket, &received, response, &rule)
     }
 
-    /// The survey's answer, and its pace. A model's reply streams once the first half second is up.
+    /// The workload's answer, and its pace. A model's reply streams once the first half second is up.
     fn played(
         &self,
-        survey: &Survey,
+        workload: &dyn Workload,
         received: &Received,
         asked: Result<Asked, Response>,
         number: usize,
     ) -> (Response, Rule) {
         let Ok(asked) = asked else {
-            let found = survey.search(received.body.text("query"));
+            let (found, delay_ms) = workload.search(received.body.text("query"));
             let body = json!({"results": found.iter().map(Page::as_tavily).collect::<Vec<_>>()});
-            return (Response::json(200, &body), Rule { delay_ms: SEARCH_MS, ..Rule::default() });
+            return (Response::json(200, &body), Rule { delay_ms, ..Rule::default() });
         };
-        let (reply, ms) = survey.reply(&asked.request, self.started.elapsed().as_millis() as u64);
+        let (reply, ms) = workload.reply(&asked.request, self.started.elapsed().as_millis() as u64);
         let frames = asked.frames(reply, number, &Pages::new(Vec::new()));
         let pieces = frames.len().max(1) as u64;
         let piece_delay_ms = ms.saturating_sub(500) / pieces;
@@ -157,7 +156,11 @@ impl Server {
             "script" => self.state().rules.push(serde_json::from_value(body)?),
             "pages" => self.set_pages(serde_json::from_value(body)?),
             "requests" => return Ok(json!(self.state().received)),
-            "tally" => return Ok(json!(self.state().survey.as_ref().map(|survey| survey.tally()))),
+            "tally" => {
+                return Ok(json!(
+                    self.state().workload.as_ref().map(|workload| workload.figures())
+                ));
+            }
             "settings" => {
                 let protocol = serde_json::from_value(request.parameter("protocol").into());
                 return Ok(json!(self.settings(protocol.unwrap_or(Protocol::OpenaiChat))));

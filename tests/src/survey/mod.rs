@@ -14,11 +14,12 @@ use anyhow::{Result, ensure};
 use footnote_core::Question;
 use footnote_core::event::RunStatus;
 use footnote_core::internal::model::{Reply, Request};
+use serde_json::{Value, json};
 
 pub use tally::Tally;
 
 use crate::lab::{Act, Lab};
-use crate::mock::Page;
+use crate::mock::{Page, Workload};
 use pages::Planted;
 use tally::Timed;
 
@@ -67,23 +68,8 @@ impl Survey {
         Ok(Self { planted: pages::plant(folder, seed)?, calls: Mutex::default() })
     }
 
-    /// The five pages for one of the workload's queries.
-    pub fn search(&self, query: &str) -> Vec<Page> {
-        let found = self.planted.iter().filter(|planted| planted.query == query);
-        found.map(|planted| planted.page.clone()).collect()
-    }
-
-    /// The reply to a request that came at `at_ms`, and how many milliseconds it takes.
-    pub fn reply(&self, request: &Request, at_ms: u64) -> (Reply, u64) {
-        let (reply, stage) = model::reply(request, &self.planted);
-        let call = Timed::new(request, &reply, stage, at_ms);
-        let delay_ms = call.delay_ms;
-        self.calls().push(call);
-        (reply, delay_ms)
-    }
-
     /// What the run has cost so far.
-    pub fn tally(&self) -> Tally {
+    fn tally(&self) -> Tally {
         Tally::of(&self.calls(), &self.planted)
     }
 
@@ -96,7 +82,7 @@ impl Survey {
             Some(Act::from(reply).after(delay_ms))
         });
         let lab = lab.with_documents([]).with_web(&[]);
-        lab.web.engine.replace(Some(Box::new(move |query| web.search(query))));
+        lab.web.engine.replace(Some(Box::new(move |query| web.search(query).0)));
         let run = lab.run(Question::new(QUESTION))?;
         ensure!(run.status() == RunStatus::Done, "the run ended as {:?}", run.status());
         Ok(survey.tally())
@@ -104,5 +90,24 @@ impl Survey {
 
     fn calls(&self) -> MutexGuard<'_, Vec<Timed>> {
         self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Workload for Survey {
+    fn search(&self, query: &str) -> (Vec<Page>, u64) {
+        let found = self.planted.iter().filter(|planted| planted.query == query);
+        (found.map(|planted| planted.page.clone()).collect(), SEARCH_MS)
+    }
+
+    fn reply(&self, request: &Request, at_ms: u64) -> (Reply, u64) {
+        let (reply, stage) = model::reply(request, &self.planted);
+        let call = Timed::new(request, &reply, stage, at_ms);
+        let delay_ms = call.delay_ms;
+        self.calls().push(call);
+        (reply, delay_ms)
+    }
+
+    fn figures(&self) -> Value {
+        json!(self.tally())
     }
 }

@@ -13,6 +13,7 @@ mod planning;
 mod properties;
 mod resuming;
 mod routing;
+mod small_models;
 mod sources;
 mod sql;
 mod thrift;

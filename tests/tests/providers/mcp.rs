@@ -41,7 +41,7 @@ fn connect(answer: impl Fn(&Value) -> Reply + 'static) -> (Server, Rc<Fake>) {
     let fake = Rc::new(Fake { answer: Box::new(answer), methods: RefCell::default() });
     let settings = json!({"name": "Port", "baseUrl": "http://127.0.0.1:1/mcp", "apiKey": KEY});
     let ports = Ports::new(fake.clone(), Simulation::default().ports().clock);
-    (Server::new(&serde_json::from_value(settings).unwrap(), &ports), fake)
+    (ports.mcp_server(&serde_json::from_value(settings).unwrap()), fake)
 }
 
 fn result(message: &Value, result: Value) -> Reply {

@@ -1,5 +1,6 @@
 //! One question with its answer.
 
+use footnote_core::FailureKind;
 use footnote_core::event::{RunStatus, Waiting, Way};
 use footnote_core::internal::view::{Part, Problem};
 use leptos::prelude::*;
@@ -93,7 +94,8 @@ fn Trouble(turn: Turn, settings_open: RwSignal<bool>) -> impl IntoView {
     let problem = Memo::new(move |_| turn.live.read(Part::Status, |view| view.error.clone()));
     let error = move || {
         let problem = problem.get()?;
-        let is_ours = turn.run().is_some() && matches!(problem, Problem::Known(_));
+        let is_ours = turn.run().is_some()
+            && matches!(&problem, Problem::Known(failure) if may_lie_in_settings(failure.kind));
         Some(view! {
             <div class="notice danger trouble" role="alert" data-testid="error">
                 <p>{move || problem.describe(language())}</p>
@@ -123,4 +125,12 @@ fn Trouble(turn: Turn, settings_open: RwSignal<bool>) -> impl IntoView {
         Some(view! { <p class="notice warn">{words}</p> })
     };
     (error, remark)
+}
+
+fn may_lie_in_settings(kind: FailureKind) -> bool {
+    use FailureKind::*;
+    !matches!(
+        kind,
+        Offline | NoDocuments | NoTables | QueryFailed | Library | NothingNew | NotAllowed
+    )
 }

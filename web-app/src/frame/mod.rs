@@ -10,7 +10,7 @@ mod topbar;
 mod welcome;
 
 pub use sidebar::Sidebar;
-pub use stage::{Stage, turns, watch_gate};
+pub use stage::{LATER, Stage};
 pub use storage_notices::StorageNotices;
 pub use storage_panel::StoragePanel;
 pub use topbar::Topbar;

@@ -9,19 +9,27 @@ use crate::i18n::t;
 use crate::rest;
 use crate::session::{Conversation, Route, Session, WatchAddress};
 
+/// The views that come with the [rest].
+pub struct Later {
+    turns: fn(Conversation, RwSignal<bool>) -> AnyView,
+    watch_gate: fn(String) -> AnyView,
+}
+
+pub static LATER: Later = Later { turns, watch_gate };
+
 #[component]
 pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
     let session = Session::get();
     move || match session.open.get() {
-        Some(conversation) => match rest::get() {
-            Some(rest) => untrack(|| (rest.turns)(conversation, settings_open)),
+        Some(conversation) => match rest::get::<Later>() {
+            Some(later) => untrack(|| (later.turns)(conversation, settings_open)),
             None => view! { <div class="scroller centred"><span class="spinner"></span></div> }
                 .into_any(),
         },
         None => {
             let content = match session.route.get() {
                 Route::Watch(typed) => {
-                    rest::view(move |rest| (rest.watch_gate)(typed.clone())).into_any()
+                    rest::view(move |later: &Later| (later.watch_gate)(typed.clone())).into_any()
                 }
                 _ if session.is_opening() => ().into_any(),
                 route => {
@@ -33,7 +41,7 @@ pub fn Stage(settings_open: RwSignal<bool>) -> impl IntoView {
     }
 }
 
-pub fn turns(conversation: Conversation, settings_open: RwSignal<bool>) -> AnyView {
+fn turns(conversation: Conversation, settings_open: RwSignal<bool>) -> AnyView {
     view! {
         <Follow turns=Signal::derive(move || conversation.turns.read().len())>
             <For each=move || conversation.turns.get() key=|turn| turn.question let:turn>
@@ -45,7 +53,7 @@ pub fn turns(conversation: Conversation, settings_open: RwSignal<bool>) -> AnyVi
 }
 
 /// Anyone can send a link, so another origin is contacted only after a click.
-pub fn watch_gate(typed: String) -> AnyView {
+fn watch_gate(typed: String) -> AnyView {
     let session = Session::get();
     let Some(address) = WatchAddress::parse(&typed) else {
         return view! {

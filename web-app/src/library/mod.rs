@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use footnote_core::internal::evidence::{Card, Choice, FileProblem};
 use footnote_core::internal::storage::file_key;
+use footnote_core::ports::Database;
 use futures::lock::Mutex;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -27,9 +28,10 @@ use web_sys::Blob;
 
 pub use original::original_page;
 pub use panel::LibraryPanel;
+pub use row::LATER;
 
-use crate::browser;
 use crate::storage::{self, Storage};
+use crate::{browser, tables};
 use entry::{Entry, State};
 
 /// Set while the person wants the samples with a real model.
@@ -122,8 +124,15 @@ impl Library {
         })
     }
 
+    /// The tables that `choice` takes, for the agent.
+    pub fn database(self, choice: &Choice) -> Rc<dyn Database> {
+        // Fiction must not stand in for a table that is on its way.
+        let is_awaited = self.awaited(choice).iter().any(|name| tables::takes(name, &[]));
+        tables::database(self.chosen(choice), choice.samples && !is_awaited, self.storage.archive())
+    }
+
     /// The id and card of each ready entry that `choice` takes.
-    pub fn chosen(self, choice: &Choice) -> Vec<(String, Arc<Card>)> {
+    fn chosen(self, choice: &Choice) -> Vec<(String, Arc<Card>)> {
         let take = |entry: &Entry| {
             entry.card().filter(|card| choice.takes(card)).map(|card| (entry.id.clone(), card))
         };
@@ -131,7 +140,7 @@ impl Library {
     }
 
     /// The names of the files that `choice` will take once they have been read.
-    pub fn awaited(self, choice: &Choice) -> Vec<String> {
+    fn awaited(self, choice: &Choice) -> Vec<String> {
         let is_awaited = |entry: &&Entry| {
             choice.collection.as_ref() == Some(&entry.collection) && entry.is_reading()
         };
@@ -139,7 +148,7 @@ impl Library {
     }
 
     /// Resolves once no file is [awaited](Self::awaited).
-    pub async fn settled(self, choice: &Choice) {
+    async fn settled(self, choice: &Choice) {
         while !self.awaited(choice).is_empty() {
             browser::sleep(PATIENCE_STEP_MS).await;
         }

@@ -1,11 +1,19 @@
 //! One entry in the library's list.
 
+use footnote_core::internal::evidence::Card;
 use leptos::prelude::*;
 
 use super::{Entry, Library, State, password};
 use crate::i18n::{language, pick};
-use crate::rest;
 use crate::widgets::{Icon, icon};
+use crate::{rest, tables};
+
+/// The view that comes with the [rest].
+pub struct Later {
+    table_reading: fn(&Card) -> Option<AnyView>,
+}
+
+pub static LATER: Later = Later { table_reading: tables::reading };
 
 #[component]
 pub(super) fn Row(library: Library, entry: Entry) -> impl IntoView {
@@ -49,7 +57,7 @@ pub(super) fn Row(library: Library, entry: Entry) -> impl IntoView {
     let progress = move || progress.get().map(|(page, count)| format!(" {page} / {count}"));
     let reading = move || {
         let card = (status.get() == "ready").then(|| untrack(|| entry.read_value().card()))??;
-        (rest::get()?.table_reading)(&card)
+        (rest::get::<Later>()?.table_reading)(&card)
     };
     let password = move || {
         let State::Locked(file, _) = state.get() else { return None };

@@ -9,7 +9,7 @@ use futures::{FutureExt, StreamExt};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Conversation, Refusal, Route, Session, draft};
+use super::{Conversation, Later, Refusal, Route, Session, draft};
 use crate::storage::Lock;
 use crate::{browser, rest};
 
@@ -41,10 +41,10 @@ impl Session {
             conversation.owner.get_value().with(|| draft::keep(conversation.draft, &id));
         }
         conversation.control.set(if is_new { Control::Holding } else { Control::Loading });
-        rest::then(move |rest| (rest.load_log)(self, conversation, is_new));
+        rest::then(move |later: &Later| (later.load_log)(self, conversation, is_new));
     }
 
-    pub fn load_log(self, conversation: Conversation, is_new: bool) {
+    pub(super) fn load_log(self, conversation: Conversation, is_new: bool) {
         let Some(id) = conversation.id() else { return };
         let (sender, wishes) = unbounded();
         conversation.wishes.set_value(Some(sender));
@@ -76,7 +76,7 @@ impl Session {
     }
 
     /// Shows what another tab has written.
-    pub fn follow_log(self, conversation: Conversation) {
+    pub(super) fn follow_log(self, conversation: Conversation) {
         if let Some(Control::Loading | Control::Following) =
             conversation.control.try_get_untracked()
         {

@@ -116,7 +116,7 @@ impl Conversation {
     }
 
     /// Stops what this tab is running or watching.
-    pub fn stop_runs(self) {
+    pub(super) fn stop_runs(self) {
         let is_held = self.control.get_untracked() == Control::Holding;
         for turn in self.turns.get_untracked() {
             turn.stop_watching();

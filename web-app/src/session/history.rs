@@ -7,7 +7,7 @@ use footnote_core::internal::storage::{Heading, Topic};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::{Conversation, Route, Session, draft};
+use super::{Conversation, Later, Route, Session, draft};
 use crate::rest;
 use crate::storage::News;
 
@@ -45,7 +45,7 @@ impl Session {
 
     pub fn delete(self, conversation: Conversation) {
         // Without the rest, nothing has been started.
-        untrack(rest::get).inspect(|rest| (rest.stop_runs)(conversation));
+        untrack(rest::get::<Later>).inspect(|later| (later.stop_runs)(conversation));
         if let Some(id) = conversation.id() {
             self.storage.archive().delete_conversation(&id);
             draft::discard(&id);
@@ -65,7 +65,7 @@ impl Session {
             News::Wrote(Topic::Library) => spawn_local(self.library.read_stored()),
             News::Wrote(Topic::Log(id)) => {
                 let Some(conversation) = named(id) else { return };
-                rest::then(move |rest| (rest.follow_log)(self, conversation));
+                rest::then(move |later: &Later| (later.follow_log)(self, conversation));
             }
             News::Wants(id) => named(id).into_iter().for_each(Conversation::hear_wish),
         }

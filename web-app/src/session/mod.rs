@@ -27,7 +27,26 @@ pub use watcher::WatchAddress;
 use crate::calculator::QuickJs;
 use crate::library::Library;
 use crate::storage::{self, Storage};
-use crate::{browser, rest, tables};
+use crate::{browser, rest};
+
+/// The methods that reach the agent, which comes with the [rest].
+pub struct Later {
+    send_draft: fn(Session, RwSignal<String>),
+    ask: fn(Session, String),
+    send: fn(Session, Turn, Command),
+    stop_runs: fn(Conversation),
+    load_log: fn(Session, Conversation, bool),
+    follow_log: fn(Session, Conversation),
+}
+
+pub static LATER: Later = Later {
+    send_draft: Session::send_draft,
+    ask: Session::ask_now,
+    send: Session::send_now,
+    stop_runs: Conversation::stop_runs,
+    load_log: Session::load_log,
+    follow_log: Session::follow_log,
+};
 
 /// The page's state. Components read its signals and call its methods.
 #[derive(Clone, Copy)]
@@ -126,14 +145,14 @@ impl Session {
             return;
         }
         // Until it can be sent it stays in the box, where a reload does not lose it.
-        rest::demand(move |rest| {
+        rest::demand(move |later: &Later| {
             if self.route.get_untracked() == route && draft.try_get_untracked() == Some(typed) {
-                (rest.send_draft)(self, draft);
+                (later.send_draft)(self, draft);
             }
         });
     }
 
-    pub fn send_draft(self, draft: RwSignal<String>) {
+    fn send_draft(self, draft: RwSignal<String>) {
         let typed = std::mem::take(&mut *draft.write());
         self.with_control(self.route.get_untracked(), move |open| {
             let said = open.and_then(|open| self.say(open, typed.trim().to_owned()));
@@ -146,19 +165,19 @@ impl Session {
 
     /// Starts a run in a new conversation.
     pub fn ask(self, text: String) {
-        rest::demand(move |rest| (rest.ask)(self, text));
+        rest::demand(move |later: &Later| (later.ask)(self, text));
     }
 
-    pub fn ask_now(self, text: String) {
+    fn ask_now(self, text: String) {
         self.with_control(Route::Blank, move |_| self.refusal.set(self.start(None, &text).err()));
     }
 
     /// Gives a turn's run a command.
     pub fn send(self, turn: Turn, command: Command) {
-        rest::then(move |rest| (rest.send)(self, turn, command));
+        rest::then(move |later: &Later| (later.send)(self, turn, command));
     }
 
-    pub fn send_now(self, turn: Turn, command: Command) {
+    fn send_now(self, turn: Turn, command: Command) {
         self.with_control(turn.conversation.route(), move |open| {
             self.refusal.set(open.and_then(|_| self.command(turn, command)).err());
         });
@@ -280,7 +299,7 @@ impl Session {
 
     /// The agent for the present settings.
     fn agent(self, choice: Choice) -> Agent {
-        let database = tables::database(self.library, &choice, self.storage.archive());
+        let database = self.library.database(&choice);
         Agent::new(
             &self.settings.get_untracked(),
             browser::ports()

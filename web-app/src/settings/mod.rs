@@ -12,8 +12,7 @@ mod transfer;
 use footnote_core::settings::Settings;
 use leptos::prelude::*;
 
-pub use fields::Form;
-pub use panel::{SettingsPanel, form};
+pub use panel::{LATER, SettingsPanel};
 pub use store::Store;
 
 /// Loads the stored settings. They are changed only through the [`Store`], which is in the context.

@@ -20,6 +20,13 @@ use crate::widgets::{Dialog, Icon, icon};
 
 const GOOD_NEWS_MS: u64 = 6_000;
 
+/// The view that comes with the [rest].
+pub struct Later {
+    form: fn(Form) -> AnyView,
+}
+
+pub static LATER: Later = Later { form };
+
 /// What came of the person's last action.
 #[derive(Clone, PartialEq)]
 pub enum Notice {
@@ -74,13 +81,19 @@ pub fn SettingsPanel(open: RwSignal<bool>) -> impl IntoView {
         open.set(false);
     };
     let forget = move || {
-        store.forget();
-        notice.set(Some(Notice::Forgotten));
+        let question = pick(
+            "Erase all settings and keys from this browser?",
+            "从此浏览器中清除全部设置和密钥？",
+        );
+        if window().confirm_with_message(question) == Ok(true) {
+            store.forget();
+            notice.set(Some(Notice::Forgotten));
+        }
     };
     view! {
         <Dialog open title=t("Settings", "设置") class="settings">
             <form on:submit=save>
-                {move || was_opened.get().then(|| rest::view(move |rest| (rest.settings_form)(form)))}
+                {move || was_opened.get().then(|| rest::view(move |later: &Later| (later.form)(form)))}
                 <section>
                     <h3>{t("On this device", "本设备")}</h3>
                     <Check
@@ -123,7 +136,7 @@ pub fn SettingsPanel(open: RwSignal<bool>) -> impl IntoView {
 }
 
 /// The fields of the dialog.
-pub fn form(form: Form) -> AnyView {
+fn form(form: Form) -> AnyView {
     view! { <Models form /> <Sources form /> <Servers form /> <LimitFields draft=form.draft /> }
         .into_any()
 }

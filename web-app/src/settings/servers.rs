@@ -1,6 +1,5 @@
 //! Connecting MCP servers, and choosing which of their tools may be called without asking.
 
-use footnote_core::internal::mcp::Server;
 use footnote_core::settings::{Key, McpSettings};
 use futures::FutureExt;
 use leptos::prelude::*;
@@ -51,7 +50,7 @@ fn Row(form: Form, place: usize) -> impl IntoView {
     let listed = RwSignal::new(Vec::<(String, String)>::new());
     Effect::watch(move || subject.get(), move |_, _, _| listed.set(Vec::new()), false);
     let list = move || {
-        let server = Server::new(&server.get_untracked(), &browser::ports());
+        let server = browser::ports().mcp_server(&server.get_untracked());
         let request = async move {
             let tools = server.list().await?;
             listed.try_set(tools.iter().map(|t| (t.name.clone(), t.description.clone())).collect());

@@ -2,8 +2,9 @@
 
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use footnote_core::internal::evidence::Choice;
+use footnote_core::internal::evidence::Card;
 use footnote_core::internal::storage::Archive;
 use footnote_core::ports::{Database, Table};
 use footnote_core::{Document, Failure, FailureKind, Rows};
@@ -17,9 +18,8 @@ use web_sys::Blob;
 
 use super::catalog::{self, MAX_JOINED, Shelf};
 use super::worker::{self, Fault};
-use super::{Listed, listed, takes};
+use super::{Listed, listed};
 use crate::i18n::pick;
-use crate::library::Library;
 
 const SAMPLE: &str = include_str!("music-store.sql");
 const SAMPLE_NAME: &str = "music-store (fictional sample)";
@@ -48,16 +48,19 @@ struct Answer {
     reads: Vec<(String, String)>,
 }
 
-/// The tables that `choice` takes.
-pub fn database(library: Library, choice: &Choice, archive: Archive) -> Rc<dyn Database> {
-    let found = library.chosen(choice).into_iter().filter_map(|(id, card)| {
+/// The tables among these entries of the library. With none, the sample stands in if it may.
+pub fn database(
+    entries: Vec<(String, Arc<Card>)>,
+    allows_sample: bool,
+    archive: Archive,
+) -> Rc<dyn Database> {
+    let found = entries.into_iter().filter_map(|(id, card)| {
         let stored = Stored { id, parts: card.parts.len(), packed: OnceCell::new() };
         Some((stored, (card.name.clone(), listed(card.tables.as_ref()?))))
     });
     let (files, lists): (Vec<_>, Vec<_>) = found.unzip();
-    // Fiction must neither mix with the person's tables, nor stand in for one that is on its way.
-    let has_own = !files.is_empty() || library.awaited(choice).iter().any(|name| takes(name, &[]));
-    let sample = (choice.samples && !has_own).then(|| (SAMPLE_NAME.to_owned(), sample_tables()));
+    let sample =
+        (allows_sample && files.is_empty()).then(|| (SAMPLE_NAME.to_owned(), sample_tables()));
     Rc::new(Sqlite { archive, files, shelves: catalog::shelve(lists.into_iter().chain(sample)) })
 }
 

@@ -33,11 +33,16 @@ pub async fn check(context: &StepContext, id: u32) -> StepResult {
     let output = u32::try_from(context.output_tokens(Purpose::Check)).unwrap_or(u32::MAX);
     let mut next = |state: &RunState, tokens| review.next_request(&state.raw_notes, tokens, output);
 
-    let has_more = !context.agent.0.is_demo
-        && log.read(|state| next(state, context.prompt_tokens(state, Purpose::Check)).is_some());
-    if has_more {
+    let mut first = log.read(|state| {
+        let tokens = context.prompt_tokens(state, Purpose::Check);
+        (judge == Judge::Present).then(|| next(state, tokens))?
+    });
+    if first.is_some() {
         let caller = Caller { purpose: Purpose::Check, task: None, sink: None };
-        match context.call(caller, |state, tokens| next(state, tokens).unwrap_or_default()).await? {
+        let build = |state: &RunState, tokens| {
+            first.take().or_else(|| next(state, tokens)).unwrap_or_default()
+        };
+        match context.call(caller, build).await? {
             Ok(reply) => {
                 log.read(|state| review.apply(&reply, &state.raw_notes));
                 log.commit(Update::Wrote(Part {

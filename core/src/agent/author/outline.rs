@@ -318,8 +318,7 @@ fn keep_unchanged(state: &RunState, parts: &mut [Part]) {
 }
 
 fn plain_heading(text: &str) -> String {
-    one_line(
-        text.trim_matches(|c: char| c == '*' || c.is_whitespace()).trim_start_matches('#'),
-        HEADING_TOKENS,
-    )
+    let text = text.trim_matches(|c: char| c == '*' || c.is_whitespace()).trim_start_matches('#');
+    let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    one_line(quoted.filter(|inner| !inner.contains('"')).unwrap_or(text), HEADING_TOKENS)
 }

@@ -12,7 +12,7 @@ use crate::prompt::{Block, render_all};
 use crate::report::cite;
 use crate::run::{Manuscript, Note, Part, Progress, Role, RunState, Sink, Update};
 use crate::tools::excerpt;
-use crate::{Failure, FailureKind, PassageId, Section, prompts};
+use crate::{Failure, FailureKind, Language, PassageId, Section, prompts};
 
 const MAX_CONTINUATIONS: u32 = 3;
 /// Passages that a search for the section's subject adds to those of its findings.
@@ -56,7 +56,7 @@ fn request(context: &StepContext, state: &RunState, id: u32, tokens: usize) -> O
             ));
         }
         let before = render_all(&before, room / 5 * 2);
-        let after = |words| render_all(&assignment(part, words), room / 4);
+        let after = |words| render_all(&assignment(part, words, state.language()), room / 4);
         let room = room.saturating_sub(estimate_tokens(&before) + estimate_tokens(&after(9_999)));
 
         let material = if part.role == Role::Body {
@@ -86,7 +86,7 @@ fn outline_block(manuscript: &Manuscript) -> Block {
     Block::new("outline", std::iter::once(manuscript.title.clone()).chain(sections))
 }
 
-fn assignment(part: &Part, words: usize) -> Vec<Block> {
+fn assignment(part: &Part, words: usize, language: Language) -> Vec<Block> {
     let mut now = vec![match (part.role, part.heading.as_str()) {
         (Role::Body, "") => {
             "Write the whole answer: the direct answer first, then what supports it.".to_owned()
@@ -95,7 +95,11 @@ fn assignment(part: &Part, words: usize) -> Vec<Block> {
         (Role::Conclusion, heading) => format!("Write the conclusion: {heading}"),
         _ => "Write the summary.".to_owned(),
     }];
-    now.push(format!("About {words} words, or fewer if there is less to say. In Chinese, count 1.6 characters as a word."));
+    now.push(format!("About {words} words, or fewer if there is less to say."));
+    // A small model that reads of Chinese goes on to write it.
+    if language == Language::Chinese {
+        now.push("In Chinese, count 1.6 characters as a word.".to_owned());
+    }
     let mut blocks = Vec::new();
     if let Some(instruction) = part.instruction.as_ref().filter(|text| !text.trim().is_empty()) {
         now.push(format!("The person wants it changed: {instruction}"));

@@ -4,12 +4,13 @@ use super::request::{ConductResearch, ResearchComplete, WriteTodos};
 use super::rounds::{found_nothing, may_start, out_of_rounds};
 use crate::agent::call::StepContext;
 use crate::agent::schedule;
+use crate::builtin::Builtin;
 use crate::event::{ThinkingKind, Waiting, Way};
 use crate::model::{Finish, Reply, ToolCall, parse_arguments};
 use crate::plan::{Edit, End, Phase, Rules, Scope, TaskId, Turn, refine};
 use crate::prompt::one_line;
 use crate::run::{Log, RunState, Update};
-use crate::tools::{self, Tool};
+use crate::tools::{self};
 use crate::{Failure, FailureKind, prompts};
 
 /// A model that calls one tool a turn needs three to reflect, plan and hand out.
@@ -79,7 +80,7 @@ impl<'a> Reading<'a> {
             self.turn.notices.push(problem);
             Vec::new()
         });
-        if let Some(call) = named(Tool::SearchNotes.name()).next() {
+        if let Some(call) = named(Builtin::SearchNotes.name()).next() {
             self.turn.retrieved = tools::search_notes_for_supervisor(log, scope, call);
         }
         if self.replanned || self.is_guided {
@@ -121,7 +122,7 @@ impl<'a> Reading<'a> {
 
     fn reflect(&mut self, reply: &Reply) {
         let known =
-            ["write_todos", "ConductResearch", "ResearchComplete", Tool::SearchNotes.name()];
+            ["write_todos", "ConductResearch", "ResearchComplete", Builtin::SearchNotes.name()];
         let mut thought = reply.text.clone();
         for call in reply.calls.iter().filter(|call| !known.contains(&call.name.as_str())) {
             match tools::reflection(call) {

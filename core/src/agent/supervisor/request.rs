@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::rounds::max_rounds;
 use crate::agent::call::StepContext;
 use crate::agent::goal;
+use crate::builtin::Builtin;
 use crate::event::Purpose;
 use crate::model::{Request, ToolSpec};
 use crate::plan::{Briefing, Edit, Scope};
 use crate::run::RunState;
-use crate::tools::Tool;
 use crate::{lenient, prompts};
 
 /// In a smaller prompt the example would crowd out the work.
@@ -61,7 +61,7 @@ pub fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
         required.push("description".into());
     }
     let mut tools = vec![
-        Tool::Think.spec(),
+        Builtin::Think.spec(),
         write_todos,
         ToolSpec::of::<ConductResearch>(
             "ConductResearch",
@@ -73,7 +73,7 @@ pub fn instructions(state: &RunState, scope: Scope, tokens: usize) -> Request {
         ),
     ];
     if !state.raw_notes.sources().is_empty() {
-        tools.push(Tool::SearchNotes.spec());
+        tools.push(Builtin::SearchNotes.spec());
     }
     if is_stalled(state, scope) {
         narrow(&mut tools, state, scope);

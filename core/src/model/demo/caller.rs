@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 
 use super::{call, offers, reading};
+use crate::builtin::Builtin;
 use crate::evidence::sentences;
 use crate::json::Json;
 use crate::model::{Reply, Request};
-use crate::tools::Tool;
 
 const FINDINGS: usize = 8;
 
@@ -34,9 +34,9 @@ pub fn use_tools(request: &Request) -> Reply {
 fn choose<'a>(request: &'a Request, task: &str) -> Option<(&'a str, Value)> {
     let (name, rest) = task.split_once(' ').unwrap_or((task, ""));
     let named = request.tools.iter().find(|spec| spec.name == name);
-    let connected = request.tools.iter().find(|spec| Tool::named(&spec.name).is_none());
+    let connected = request.tools.iter().find(|spec| Builtin::named(&spec.name).is_none());
     let Some(spec) = named.or(connected) else {
-        let name = Tool::Calculate.name();
+        let name = Builtin::Calculate.name();
         return offers(request, name).then(|| (name, json!({"code": task})));
     };
     let text = if named.is_some() { rest } else { task };

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{Draft, Events, Link, events, provider_tag};
-use crate::event::sse;
 use crate::json::Json;
 use crate::model::{Echo, Finish, Reply, ToolCall};
 use crate::service::{Progress, classify};
 use crate::settings::ModelSettings;
+use crate::sse;
 use crate::{Failure, FailureKind};
 
 /// The longest replies take a few hundred bytes of framing for each of 128,000 tokens.

@@ -1,6 +1,7 @@
 //! Telling a text's words from the web addresses in it, and checking those addresses.
 
 use crate::SourceId;
+use crate::address::{leading_address, page_key};
 use crate::evidence::Evidence;
 
 /// The words of `markdown` as a reader sees them, and its web addresses.
@@ -29,10 +30,10 @@ pub(super) fn split(markdown: &str) -> (String, Vec<&str>) {
 
 /// The source that is found at `address`.
 pub(super) fn source_at(address: &str, evidence: &Evidence) -> Option<SourceId> {
-    let address = essence(address);
+    let address = key(address)?;
     let doi = address.trim_start_matches("dx.").strip_prefix("doi.org/");
     let found = evidence.sources().iter().find(|source| {
-        source.document.url.as_deref().is_some_and(|url| essence(url) == address)
+        source.document.url.as_deref().and_then(key).is_some_and(|known| known == address)
             || (doi.is_some() && source.document.doi.as_deref() == doi)
     });
     found.map(|source| source.id)
@@ -50,25 +51,13 @@ fn is_web(text: &str) -> bool {
         .any(|start| text.get(..start.len()).is_some_and(|found| found.eq_ignore_ascii_case(start)))
 }
 
-/// The address that `text` starts with, without the punctuation around it.
+/// Writers spell out addresses in any script, and put them in tables and in code.
 fn address(text: &str) -> &str {
-    let mut depth = 0_usize;
-    let end = text.find(|c: char| match c {
-        '(' => {
-            depth += 1;
-            false
-        }
-        ')' => depth.checked_sub(1).map(|outer| depth = outer).is_none(),
-        '<' | '>' | '"' | ']' | '|' | '`' => true,
-        _ => !c.is_ascii_graphic() && !c.is_alphanumeric(),
-    });
-    let address = end.and_then(|end| text.get(..end)).unwrap_or(text);
-    address.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '\''])
+    leading_address(text, |c| c.is_alphanumeric() || (c.is_ascii_graphic() && !"|`".contains(c)))
 }
 
-/// What stays the same in the spellings of one page's address.
-fn essence(address: &str) -> String {
-    let page = address.split('#').next().unwrap_or_default();
-    let page = page.split_once("://").map_or(page, |(_, rest)| rest).to_ascii_lowercase();
-    page.trim_start_matches("www.").trim_end_matches('/').to_owned()
+/// The [`page_key`] of an address that may lack its scheme, in lower case as DOIs are.
+fn key(address: &str) -> Option<String> {
+    let key = page_key(address).or_else(|| page_key(&format!("https://{address}")));
+    key.map(|key| key.to_lowercase())
 }

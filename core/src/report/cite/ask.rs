@@ -110,12 +110,12 @@ impl Task {
         max_prompt_tokens: usize,
         max_output_tokens: u32,
     ) -> Option<(Request, usize)> {
+        let (system, tool) = self.instructions();
         let build = |claims: &[Shown<'_>], excerpt_tokens: Option<usize>| {
-            let (system, tool) = self.instructions();
             let request = Request {
                 system: system.trim().to_owned(),
                 messages: vec![Message::user(message(heading, claims, evidence, excerpt_tokens))],
-                tools: vec![tool],
+                tools: vec![tool.clone()],
                 expects_call: true,
                 max_output_tokens,
             };
@@ -126,7 +126,11 @@ impl Task {
         let answerable = claims.iter().take_while(|claim| {
             room.checked_sub(self.reply_tokens(claim)).map(|left| room = left).is_some()
         });
-        let counts: Vec<usize> = (1..=answerable.count().max(1)).collect();
+        let most = answerable.count().max(1);
+        if let Some(whole) = build(claims.get(..most)?, None) {
+            return Some(whole);
+        }
+        let counts: Vec<usize> = (1..most).collect();
         let fits =
             |&count: &usize| claims.get(..count).and_then(|some| build(some, None)).is_some();
         if let count @ 1.. = counts.partition_point(fits) {

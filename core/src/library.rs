@@ -6,10 +6,9 @@ use std::rc::Rc;
 
 use futures::future::{LocalBoxFuture, ready};
 
-use super::index::{Index, hash};
-use super::{Document, FileProblem, MAX_DOCUMENTS};
-use crate::Failure;
-use crate::ports::{Hit, Library};
+use crate::evidence::{FileProblem, Index, MAX_DOCUMENTS, text_fingerprint};
+use crate::platform::{Hit, Library};
+use crate::{Document, Failure};
 
 /// Documents, ranked by BM25 over their passages, headings and titles.
 #[derive(Debug, Default)]
@@ -20,14 +19,14 @@ struct Contents {
     index: Index,
     /// By their numbers in the index.
     documents: Vec<Rc<Document>>,
-    by_text: HashMap<u64, Rc<Document>>,
+    by_text: HashMap<String, Rc<Document>>,
 }
 
 impl MemoryLibrary {
     /// Indexes `document`, unless it has no text or the library already holds that text.
     pub fn add(&self, document: Document) -> Result<(), FileProblem> {
         let Contents { index, documents, by_text } = &mut *self.0.borrow_mut();
-        let key = hash(document.text.trim().as_bytes());
+        let key = text_fingerprint(&document);
         if let Some(twin) = by_text.get(&key) {
             let name = twin.file_name.as_ref().unwrap_or(&twin.title);
             return Err(FileProblem::Duplicate(name.clone()));

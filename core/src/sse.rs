@@ -1,21 +1,9 @@
-//! Writing server-sent events, and splitting a byte stream into them.
+//! Splitting a byte stream into server-sent events. Pure.
 
-use super::Envelope;
 use crate::{Failure, FailureKind};
 
 /// An event may be this large; a stream that never ends its event must not fill the memory.
 const MAX_FRAME_BYTES: usize = 16 << 20;
-
-impl Envelope {
-    /// The event as a server would send it: `id`, `event` and `data` lines, and a blank one.
-    pub fn to_sse(&self) -> String {
-        // Events hold nothing that JSON cannot express, and compact JSON has no line break.
-        let tagged = serde_json::to_value(&self.event).unwrap_or_default();
-        let name = tagged.get("event").and_then(|name| name.as_str()).unwrap_or_default();
-        let data = tagged.get("data").map(|data| data.to_string()).unwrap_or_default();
-        format!("id: {}\nevent: {name}\ndata: {data}\n\n", self.id)
-    }
-}
 
 /// One server-sent event.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
