@@ -85,8 +85,9 @@ async function stream({ host, url, newContext }, kind, chars) {
 
 /** Runs in the page, since polling from outside would add to the CPU time. */
 async function untilEnded(turn) {
-  while (turn.dataset.state === "running") {
-    await new Promise((changed) => new MutationObserver(changed).observe(turn, { attributes: true }));
+  const watched = { subtree: true, attributeFilter: ["data-state", "aria-busy"] };
+  while (turn.dataset.state === "running" || turn.querySelector("[aria-busy]")) {
+    await new Promise((changed) => new MutationObserver(changed).observe(turn, watched));
   }
   await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
   return turn.dataset.state;

@@ -15,6 +15,9 @@ use crate::browser;
 /// Growing text is drawn at most this often: laying it out in every frame would cost several
 /// times as much, and read no better.
 const DRAWING_PAUSE: Duration = Duration::from_millis(100);
+/// The pause for text that comes at over [`FLOOD_BYTES_A_SECOND`], many times what anyone reads.
+const FLOOD_PAUSE: Duration = Duration::from_millis(250);
+const FLOOD_BYTES_A_SECOND: f32 = 1_000.0;
 
 /// A handle on one turn's [`View`]. An event wakes only those who read a part that it changed.
 #[derive(Clone, Copy)]
@@ -22,8 +25,15 @@ pub struct Live {
     view: StoredValue<View, LocalStorage>,
     events: StoredValue<History, LocalStorage>,
     triggers: StoredValue<HashMap<Part, ArcTrigger>>,
-    /// During a [`DRAWING_PAUSE`], the changed parts that wait for its end.
-    held: StoredValue<Option<Vec<Part>>>,
+    /// `Some` during a pause in the drawing of text.
+    held: StoredValue<Option<Held>>,
+}
+
+/// What waits for the end of a pause.
+#[derive(Default)]
+struct Held {
+    parts: Vec<Part>,
+    bytes: usize,
 }
 
 impl Live {
@@ -55,8 +65,10 @@ impl Live {
     /// Takes in an event.
     pub fn apply(self, envelope: Envelope) {
         let changed = self.change(|view| view.apply(&envelope.event, browser::now_ms()));
-        match envelope.event {
-            Event::TextDelta { .. } | Event::Draft { .. } => self.wake_in_time(changed),
+        match &envelope.event {
+            Event::TextDelta { text, .. } | Event::Draft { text, .. } => {
+                self.wake_in_time(changed, text.len());
+            }
             _ => self.wake(changed),
         }
         self.events.update_value(|events| events.push(envelope));
@@ -95,25 +107,34 @@ impl Live {
     }
 
     /// Wakes the readers of `parts` now and begins a pause, or else when the present one ends.
-    fn wake_in_time(self, parts: Vec<Part>) {
-        if self.held.try_with_value(Option::is_some) == Some(true) {
-            return self.held.update_value(|held| held.get_or_insert_default().extend(parts));
+    fn wake_in_time(self, parts: Vec<Part>, bytes: usize) {
+        if self.held.try_with_value(Option::is_some) != Some(true) {
+            return self.wake_and_pause(parts, DRAWING_PAUSE);
         }
+        self.held.update_value(|held| {
+            let held = held.get_or_insert_default();
+            held.parts.extend(parts);
+            held.bytes += bytes;
+        });
+    }
+
+    fn wake_and_pause(self, parts: Vec<Part>, pause: Duration) {
         self.wake(parts);
-        self.held.set_value(Some(Vec::new()));
+        self.held.set_value(Some(Held::default()));
         let end_pause = move || {
             let held = self.held.try_update_value(Option::take).flatten().unwrap_or_default();
-            if !held.is_empty() {
-                self.wake_in_time(held);
+            let is_flood = held.bytes as f32 > FLOOD_BYTES_A_SECOND * pause.as_secs_f32();
+            if !held.parts.is_empty() {
+                self.wake_and_pause(held.parts, if is_flood { FLOOD_PAUSE } else { DRAWING_PAUSE });
             }
         };
-        set_timeout(end_pause, DRAWING_PAUSE);
+        set_timeout(end_pause, pause);
     }
 
     /// Held parts are woken too, so that the page never shows events out of order.
     fn wake(self, parts: Vec<Part>) {
         let held = self.held.try_update_value(|held| held.as_mut().map(std::mem::take));
-        for part in held.flatten().into_iter().flatten().chain(parts) {
+        for part in held.flatten().unwrap_or_default().parts.into_iter().chain(parts) {
             let trigger = self.triggers.try_with_value(|triggers| triggers.get(&part).cloned());
             if let Some(trigger) = trigger.flatten() {
                 trigger.notify();

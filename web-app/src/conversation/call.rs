@@ -9,29 +9,46 @@ use crate::live::Live;
 use crate::widgets::{CopyButton, Icon, icon};
 
 const FOLD_CHARS: usize = 2000;
-/// A long list is drawn over several frames, so that opening it never holds up the page.
-const ROWS_PER_FRAME: usize = 16;
+/// A long list is drawn a group a frame, so that opening it never holds up the page. The browser
+/// also skips whole groups that are out of view, which costs far less than watching each row.
+const GROUP_ROWS: usize = 12;
 
 /// The calls of a task, or those that belong to none.
 #[component]
 pub fn Calls(live: Live, task: Option<usize>) -> impl IntoView {
-    let limit = RwSignal::new(ROWS_PER_FRAME);
-    let places = move || {
-        let rows = limit.get();
-        live.read(Part::Calls(task), |view| {
-            let all = view.work.calls_of(task);
-            if all.len() > rows {
-                request_animation_frame(move || _ = limit.try_set(rows + ROWS_PER_FRAME));
-            }
-            all.get(..rows).unwrap_or(all).to_vec()
-        })
+    let needed = Memo::new(move |_| {
+        live.read(Part::Calls(task), |view| view.work.calls_of(task).len().div_ceil(GROUP_ROWS))
+    });
+    let limit = RwSignal::new(1);
+    let groups = move || {
+        let (needed, drawn) = (needed.get(), limit.get());
+        if needed > drawn {
+            request_animation_frame(move || _ = limit.try_set(drawn + 1));
+        }
+        0..needed.min(drawn)
     };
     view! {
-        <ul class="calls">
-            <For each=places key=|place| *place let:place>
+        <div class="calls" role="list" hidden=move || needed.get() == 0>
+            <For each=groups key=|group| *group let:group>
+                <Group live task group />
+            </For>
+        </div>
+    }
+}
+
+#[component]
+fn Group(live: Live, task: Option<usize>, group: usize) -> impl IntoView {
+    let places = Memo::new(move |_| {
+        live.read(Part::Calls(task), |view| {
+            view.work.calls_of(task).chunks(GROUP_ROWS).nth(group).unwrap_or_default().to_vec()
+        })
+    });
+    view! {
+        <div class="call-group" style=("--rows", move || places.read().len().to_string())>
+            <For each=move || places.get() key=|place| *place let:place>
                 <CallRow live place />
             </For>
-        </ul>
+        </div>
     }
 }
 
@@ -44,7 +61,7 @@ fn CallRow(live: Live, place: usize) -> impl IntoView {
     let progress = move || read_call(live, place, |call| call.progress);
     let open = RwSignal::new(false);
     view! {
-        <li class="call" data-testid="tool-call" data-status=move || progress_name(progress())>
+        <div role="listitem" class="call" data-testid="tool-call" data-status=move || progress_name(progress())>
             <button class="row" aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
                 <span class="mark">{move || progress_icon(progress())}</span>
                 <code>{untrack(|| read_call(live, place, |call| call.name.clone()))}</code>
@@ -53,7 +70,7 @@ fn CallRow(live: Live, place: usize) -> impl IntoView {
                 <span class="chevron">{icon(Icon::Chevron)}</span>
             </button>
             {move || open.get().then(|| view! { <CallDetails live place /> })}
-        </li>
+        </div>
     }
 }
 

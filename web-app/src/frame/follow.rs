@@ -72,7 +72,7 @@ pub fn Follow(turns: Signal<usize>, children: Children) -> impl IntoView {
     });
 
     view! {
-        <div class="scroller" node_ref=scroller on:scroll=on_scroll on:click=on_click>
+        <div class="scroller" class:following=following node_ref=scroller on:scroll=on_scroll on:click=on_click>
             <div class="thread" node_ref=content>{children()}</div>
         </div>
         <div class="to-end">

@@ -3,6 +3,7 @@
 mod canvas;
 mod contents;
 mod export;
+mod portions;
 mod prose;
 mod report;
 mod revise;

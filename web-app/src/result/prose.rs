@@ -14,10 +14,14 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement};
 
 use super::canvas::Canvas;
+use super::portions;
 use super::report::Cited;
 use super::theme::PageTheme;
 use crate::evidence::{self, Selection};
 use crate::live::Live;
+
+/// Roughly what one line of prose holds.
+const LINE_BYTES: usize = 70;
 
 /// How far a streamed text has been drawn.
 struct Progress {
@@ -83,6 +87,7 @@ fn options(view: &View, is_draft: bool) -> Options {
 pub fn Checked(section: Rc<Section>, cited: Cited) -> impl IntoView {
     let root = NodeRef::<Div>::new();
     let owner = Owner::new();
+    let bytes = section.markdown.len();
     let section = StoredValue::new_local(section);
 
     // Numbers change as earlier sections arrive, which needs no new parse.
@@ -91,13 +96,16 @@ pub fn Checked(section: Rc<Section>, cited: Cited) -> impl IntoView {
         let spans: Vec<_> = section.claims.iter().map(|claim| claim.span).collect();
         markdown::parse(&section.markdown, &spans, &Options::section(cited.links.get()))
     });
+    let limit = portions::limit(nodes, bytes);
     Effect::new(move |canvas: Option<Option<Canvas>>| {
         let root = root.get()?;
         let mut canvas =
             canvas.flatten().unwrap_or_else(|| Canvas::new(root.into(), owner.clone()));
         let (section, numbering) = (section.read_value(), cited.numbering.read());
         let theme = PageTheme { claims: &section.claims, numbering: &numbering };
-        canvas.draw(draw(&nodes.read(), &theme), 0);
+        let nodes = nodes.read();
+        let shown = limit.get().and_then(|limit| nodes.get(..limit)).unwrap_or(&nodes);
+        canvas.draw(draw(shown, &theme), 0);
         Some(canvas)
     });
 
@@ -108,6 +116,8 @@ pub fn Checked(section: Rc<Section>, cited: Cited) -> impl IntoView {
         <div
             class="prose"
             node_ref=root
+            aria-busy=move || limit.get().map(|_| "true")
+            style=("--lines", (bytes / LINE_BYTES).to_string())
             on:click=move |event| selection(&event).into_iter().for_each(evidence::open)
             on:mouseover=move |event| evidence::preview(selection(&event))
             on:mouseleave=|_| evidence::preview(None)

@@ -3,13 +3,23 @@
 //! These are hints. They keep such a claim from being `located`; only the judge can call it
 //! contradicted, and the judge can overrule them.
 
+use std::sync::LazyLock;
+
 use crate::evidence::{each_word, is_unspaced, terms};
 
-const RISING: &str = "increase higher more greater raise rise rose risen grow grew enhance improve \
-    promote elevate gain larger better faster activate induce positively high upregulate";
-const FALLING: &str = "decrease lower less fewer reduce reduction fall fell fallen decline drop \
+static RISING: LazyLock<Vec<String>> = LazyLock::new(|| {
+    terms(
+        "increase higher more greater raise rise rose risen grow grew enhance improve \
+    promote elevate gain larger better faster activate induce positively high upregulate",
+    )
+});
+static FALLING: LazyLock<Vec<String>> = LazyLock::new(|| {
+    terms(
+        "decrease lower less fewer reduce reduction fall fell fallen decline drop \
     diminish impair worsen inhibit suppress loss smaller worse slower prevent negatively low \
-    attenuate shrink shrank downregulate";
+    attenuate shrink shrank downregulate",
+    )
+});
 const RISING_CHINESE: [&str; 7] = ["增长", "增加", "上升", "提高", "上涨", "提升", "高于"];
 const FALLING_CHINESE: [&str; 6] = ["减少", "下降", "降低", "下跌", "下滑", "低于"];
 
@@ -31,11 +41,11 @@ struct Polarity {
 impl Polarity {
     fn of(text: &str) -> Self {
         let own = terms(text);
-        let has = |english: &str, chinese: &[&str]| {
-            terms(english).iter().any(|term| own.contains(term))
+        let has = |english: &[String], chinese: &[&str]| {
+            english.iter().any(|term| own.contains(term))
                 || chinese.iter().any(|word| text.contains(word))
         };
-        let (rises, falls) = (has(RISING, &RISING_CHINESE), has(FALLING, &FALLING_CHINESE));
+        let (rises, falls) = (has(&RISING, &RISING_CHINESE), has(&FALLING, &FALLING_CHINESE));
         Self { denied: denied(text), direction: (rises != falls).then_some(rises), terms: own }
     }
 

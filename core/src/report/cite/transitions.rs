@@ -1,5 +1,7 @@
 //! Telling the sentences that only guide the reader from those that state something.
 
+use std::sync::LazyLock;
+
 use super::draft::Statement;
 use super::{addresses, quotations};
 use crate::evidence::{is_stop, terms};
@@ -25,11 +27,15 @@ const LEAD_INS: [char; 4] = ['见', '如', '在', '于'];
 const FINDINGS: &str = " that |finds|shows|, but |发现|显示|表明|，但";
 
 /// Words that frame an argument and say nothing of the world.
-const FRAMING: &str = "however overall first second next finally now here several few some many \
+static FRAMING: LazyLock<Vec<String>> = LazyLock::new(|| {
+    terms(
+        "however overall first second next finally now here several few some many \
     other another more further two three key main important notable picture mixed story point \
     factor reason aspect detail difference differ pattern theme question answer finding evidence \
     matter stand out explain emerge follow consider turn look closer begin start summary short \
-    compare comparison worth note let us clear less simple complex vary together taken";
+    compare comparison worth note let us clear less simple complex vary together taken",
+    )
+});
 
 /// Whether `statement` needs no source. In doubt it does: the judge can still let it off.
 pub(super) fn is_transition(statement: &Statement) -> bool {
@@ -53,11 +59,10 @@ pub(super) fn is_transition(statement: &Statement) -> bool {
     };
     let lower = words.to_lowercase();
     let states_finding = FINDINGS.split('|').any(|phrase| lower.contains(phrase));
-    let framing = terms(FRAMING);
     is_label
         || ending.ends_with([':', '：', '?', '？'])
         || (own.len() <= MAX_SIGNPOST_TERMS && has_signpost(&lower) && !states_finding)
-        || 3 * own.iter().filter(|term| framing.contains(term)).count() >= 2 * own.len()
+        || 3 * own.iter().filter(|term| FRAMING.contains(term)).count() >= 2 * own.len()
 }
 
 fn has_signpost(text: &str) -> bool {

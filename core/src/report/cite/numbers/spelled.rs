@@ -2,13 +2,25 @@
 
 use super::Reading;
 
-const SMALL: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
-    fourteen fifteen sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
-const ORDINALS: &str =
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth";
-const MONTHS: &str =
-    "January February March April May June July August September October November December";
+#[rustfmt::skip]
+const SMALL: &[&str] = &[
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+];
+#[rustfmt::skip]
+const TENS: &[&str] = &[
+    "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety",
+];
+#[rustfmt::skip]
+const ORDINALS: &[&str] = &[
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+    "eleventh", "twelfth",
+];
+#[rustfmt::skip]
+const MONTHS: &[&str] = &[
+    "January", "February", "March", "April", "May", "June", "July", "August", "September",
+    "October", "November", "December",
+];
 
 /// A number in words, and the text after it.
 pub(super) struct Spelled<'a> {
@@ -41,7 +53,7 @@ pub(super) fn is_ordinal(text: &str) -> bool {
 }
 
 fn ordinal(word: &str) -> Option<f64> {
-    let month = MONTHS.split(' ').position(|month| month == word || month.get(..3) == Some(word));
+    let month = MONTHS.iter().position(|&month| month == word || month.get(..3) == Some(word));
     month.or_else(|| position(ORDINALS, &word.to_ascii_lowercase())).map(|at| at as f64 + 1.0)
 }
 
@@ -168,6 +180,6 @@ fn word(text: &str) -> (&str, &str) {
     text.split_at_checked(end).unwrap_or((text, ""))
 }
 
-fn position(words: &str, word: &str) -> Option<usize> {
-    words.split(' ').position(|known| known == word)
+fn position(words: &[&str], word: &str) -> Option<usize> {
+    words.iter().position(|&known| known == word)
 }
