@@ -2,7 +2,7 @@
 
 import axe from "axe-core";
 import { expect, test } from "./harness/index.js";
-import { announce, deliver, KETTLES, QUOTED } from "./harness/report.js";
+import { announce, deliver, KETTLES, QUOTED, section } from "./harness/report.js";
 
 const marker = (page, verdict) => page.locator(`[data-testid=citation][data-verdict=${verdict}]`);
 
@@ -21,6 +21,19 @@ test("sections stand in order, and a draft is marked as unchecked", async ({ pag
   await expect(sections.first()).not.toContainText("Draft");
   await expect(marker(page, "located")).toHaveText("2");
   await expect(marker(page, "located")).toBeFocused();
+});
+
+test("very long sections are drawn whole and in order, with every marker", async ({ page, backend }) => {
+  const paper = KETTLES.sources.at(-1);
+  const sentences = Array.from({ length: 200 }, (_, at) => `Kettle ${at} boiled${" and boiled".repeat(8)}.`);
+  const claims = sentences.map((words) => [words, "supported", [[paper, QUOTED]]]);
+  const sections = ["One", "Two"].map((heading) => section(heading, sentences.join("\n\n"), claims));
+  deliver(await backend.watch(page), { ...KETTLES, sections });
+
+  await expect(page.locator(".claim")).toHaveText([...sentences, ...sentences]);
+  await expect(page.locator("[aria-busy]")).toHaveCount(0);
+  await marker(page, "supported").last().click();
+  await expect(page.getByTestId("passage")).toContainText(sentences.at(-1));
 });
 
 test("what a stopped run left unfinished says so", async ({ page, backend }) => {
