@@ -14,7 +14,11 @@ function loadConverter() {
     const script = Object.assign(document.createElement("script"), {
       src: import.meta.resolve("./vendor/temml.min.js"),
       onload: () => resolve(Reflect.get(window, "temml")),
-      onerror: reject,
+      onerror: () => {
+        // The next formula tries again.
+        converter = undefined;
+        reject(new Error("Temml could not be loaded"));
+      },
     });
     document.head.append(style, script);
   });

@@ -165,9 +165,3 @@ export async function usage(persist) {
   const { usage = 0, quota = 0 } = await navigator.storage.estimate();
   return [usage, quota, Number(await navigator.storage.persisted())];
 }
-
-/** Resolves once the device has a network. */
-export async function online() {
-  if (navigator.onLine) return;
-  await new Promise((resolve) => addEventListener("online", resolve, { once: true }));
-}

@@ -82,3 +82,8 @@ pub(crate) fn leading_address(text: &str, may_hold: impl Fn(char) -> bool) -> &s
     let address = end.and_then(|end| text.get(..end)).unwrap_or(text);
     address.trim_end_matches(['.', ',', ';', ':', '!', '?', '*', '\''])
 }
+
+/// The DOI that a [`page_key`] names, if it is the resolver's.
+pub(crate) fn doi_in(key: &str) -> Option<&str> {
+    key.trim_start_matches("dx.").strip_prefix("doi.org/")
+}

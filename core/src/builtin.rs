@@ -39,7 +39,7 @@ impl Builtin {
         Self::ALL.into_iter().find(|tool| tool.name() == name)
     }
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::SearchWeb => "web_search",
             Self::SearchPapers => "paper_search",

@@ -38,6 +38,7 @@ mod texts;
 mod time;
 mod tool;
 mod tools;
+mod xml;
 
 pub use agent::{Agent, Command, Exchange, PlannedTask, Run};
 pub use evidence::{
@@ -81,6 +82,7 @@ pub mod internal {
     }
 
     pub mod search {
+        pub use crate::address::is_public;
         pub use crate::search::*;
     }
 

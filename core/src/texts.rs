@@ -7,7 +7,7 @@ use futures::future::LocalBoxFuture;
 use crate::Failure;
 use crate::evidence::{FileProblem, document_from_text};
 use crate::library::MemoryLibrary;
-use crate::ports::{Hit, Library};
+use crate::platform::{Hit, Library};
 
 /// Plain-text and Markdown files, searched by words. Files can be added while it is in use.
 #[derive(Debug, Default)]

@@ -2,12 +2,8 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use footnote_core::internal::evidence::{FileProblem, Remarks, is_binary};
-
-/// Detection is slow, and this much settles it.
-const SAMPLE_BYTES: usize = 1 << 18;
 
 /// The text, with a remark if its encoding is a guess or some of it is damaged.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Remarks), FileProblem> {
@@ -16,11 +12,10 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Remarks), FileProble
         _ if is_utf32(bytes) => return Err(FileProblem::UnknownEncoding),
         Some((marked, _)) => marked,
         None if is_binary(bytes) => unmarked_utf16(bytes).ok_or(FileProblem::UnknownFormat)?,
-        None if is_mostly_utf8(bytes) => UTF_8,
         None => {
-            let guessed = guess(bytes);
-            remarks.encoding = Some(guessed.name().to_owned());
-            guessed
+            let guessed = footnote_encoding::legacy(bytes);
+            remarks.encoding = guessed.map(|guessed| guessed.name().to_owned());
+            guessed.unwrap_or(UTF_8)
         }
     };
     let (text, is_damaged) = encoding.decode_with_bom_removal(bytes);
@@ -42,22 +37,4 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
         (even, odd) if even > 4 * odd + bytes.len() / 64 + 1 => Some(UTF_16BE),
         _ => None,
     }
-}
-
-/// A few bad bytes, as where a file was cut, must not garble all its other characters.
-fn is_mostly_utf8(bytes: &[u8]) -> bool {
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        invalid += usize::from(!chunk.invalid().is_empty());
-    }
-    valid / 2 >= invalid
-}
-
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    // The detector passes quickly over the ASCII that a file opens with.
-    let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes.get(..end).unwrap_or(bytes), false);
-    detector.guess(None, Utf8Detection::Deny)
 }

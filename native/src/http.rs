@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io::Read;
+use std::time::Duration;
 
 use footnote_core::ports::{Http, HttpError, HttpRequest, HttpResponse};
 use futures::StreamExt;
@@ -10,6 +11,8 @@ use futures::future::LocalBoxFuture;
 use ureq::http::{Request, Uri};
 
 const PIECE_BYTES: usize = 16 << 10;
+/// Far beyond the agent's own patience. It only frees the thread of a server that stays silent.
+const LONGEST_EXCHANGE: Duration = Duration::from_secs(4 * 60 * 60);
 
 type Head = (u16, Vec<(String, String)>);
 type Pieces = mpsc::UnboundedSender<Result<Vec<u8>, HttpError>>;
@@ -41,6 +44,7 @@ fn exchange(
     let uri: Uri = request.url.parse()?;
     let is_loopback = matches!(uri.host(), Some("127.0.0.1" | "localhost" | "[::1]"));
     let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0);
+    let config = config.timeout_global(Some(LONGEST_EXCHANGE));
     let agent = if is_loopback { config.proxy(None) } else { config }.build().new_agent();
     let mut builder = Request::builder().uri(uri);
     for (name, value) in &request.headers {

@@ -5,7 +5,6 @@
 
 use std::borrow::Cow;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::grid::{Cell, Grid};
@@ -15,7 +14,6 @@ use crate::{MAX_COLUMNS, Problem};
 /// The rarer a character is in ordinary text, the more it means when it splits every line.
 const SEPARATORS: [char; 4] = ['\t', ';', '|', ','];
 const SAMPLE_RECORDS: usize = 200;
-const SAMPLE_BYTES: usize = 1 << 20;
 
 pub fn read(bytes: &[u8]) -> Result<Grid, Problem> {
     let (text, encoding, is_damaged) = encoding(bytes).decode(bytes);
@@ -57,17 +55,10 @@ pub fn read(bytes: &[u8]) -> Result<Grid, Problem> {
 
 /// Decoding lets a byte-order mark overrule this.
 fn encoding(bytes: &[u8]) -> &'static Encoding {
-    match (bytes, str::from_utf8(bytes)) {
-        ([1..=255, 0, _, 0, ..], _) => UTF_16LE,
-        ([0, 1..=255, 0, ..], _) => UTF_16BE,
-        (_, Ok(_)) => UTF_8,
-        _ => {
-            let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(100);
-            let sample = bytes.get(start..bytes.len().min(start + SAMPLE_BYTES));
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(sample.unwrap_or_default(), false);
-            detector.guess(None, Utf8Detection::Allow)
-        }
+    match bytes {
+        [1..=255, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, ..] => UTF_16BE,
+        _ => footnote_encoding::legacy(bytes).unwrap_or(UTF_8),
     }
 }
 

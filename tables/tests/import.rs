@@ -153,6 +153,14 @@ fn encodings_change_nothing() {
 }
 
 #[test]
+fn one_bad_byte_in_utf8_costs_only_itself_and_is_named() {
+    let table = read(["town,staff\nZürich,9\nMálaga,7\nA".as_bytes(), b"\xff,8\n"].concat());
+
+    assert_eq!(table.rows(), "('Zürich',9) ('Málaga',7) ('A�',8)");
+    assert!(table.doubts.contains("not UTF-8"), "{}", table.doubts);
+}
+
+#[test]
 fn titles_totals_and_footnotes_are_left_out() {
     for above in
         ["Sales\n", "Sales, 2024\n\n", "Sales,,,\n,,,\n", "Shop:,North\nMade:,2024-04-01\n"]

@@ -11,7 +11,7 @@ pub fn agree(request: &Request) -> Option<Reply> {
 }
 
 /// The arguments with which [`agree`] calls `tool`, given the request's one message.
-pub fn agreeing_arguments(tool: &str, message: &str) -> Option<String> {
+fn agreeing_arguments(tool: &str, message: &str) -> Option<String> {
     arguments(tool, message, |_| Some("supported"), |_| None)
 }
 

@@ -29,4 +29,4 @@ pub use terms::terms;
 pub use crate::language::is_ideograph;
 
 pub(crate) use sentences::sentence_ends;
-pub(crate) use terms::{each_word, is_unspaced, narrow};
+pub(crate) use terms::{distinct_terms, each_word, is_unspaced, narrow};

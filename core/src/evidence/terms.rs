@@ -1,5 +1,7 @@
 //! Cutting text into the terms by which it is found and compared.
 
+use std::collections::BTreeSet;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
 use crate::language::is_ideograph;
@@ -13,6 +15,11 @@ pub fn terms(text: &str) -> Vec<String> {
     let mut terms = Vec::new();
     each_word(text, |word| each_term_of(word, |term| terms.push(term.to_owned())));
     terms
+}
+
+/// The terms of `text`, each once.
+pub fn distinct_terms(text: &str) -> BTreeSet<String> {
+    terms(text).into_iter().collect()
 }
 
 /// Visits the terms of one of the words that [`each_word`] gives.

@@ -13,7 +13,8 @@ mod prepare;
 mod stream;
 mod tables;
 
-pub use links::{Links, web_address};
+pub use links::Links;
+pub(crate) use links::web_address;
 pub use node::{Align, Node, Tag, text_of};
 pub use parse::{Options, parse};
 pub use stream::Stream;

@@ -2,14 +2,13 @@
 
 use super::hit::{FullText, Hit, normal_doi};
 use super::{Query, provider};
-use crate::address::{page_key, parse_http};
+use crate::address::{doi_in, page_key, parse_http};
 use crate::{Coverage, Document};
 
 /// Equal for one page or paper, however it was found: its DOI, address or file name.
 pub fn identity(document: &Document) -> String {
     let url = document.url.as_deref().map(|url| page_key(url).unwrap_or_else(|| url.to_owned()));
-    let in_url =
-        url.as_ref().and_then(|url| url.trim_start_matches("dx.").strip_prefix("doi.org/"));
+    let in_url = url.as_deref().and_then(doi_in);
     match (document.doi.as_deref().or(in_url).and_then(normal_doi), url) {
         (Some(doi), _) => format!("doi:{doi}"),
         (None, Some(url)) => format!("url:{url}"),

@@ -17,7 +17,6 @@ mod web;
 mod wikipedia;
 
 pub use catalog::{KeyUse, SERVICES, ServiceInfo, Shelf, info, shelf};
-pub use merge::{identity, passes_domains};
+pub use merge::identity;
+pub(crate) use merge::passes_domains;
 pub use web::{Found, Query, Web};
-
-pub use crate::address::is_public;

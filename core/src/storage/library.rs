@@ -27,12 +27,6 @@ impl Archive {
         self.put(part_key(id, number), json);
     }
 
-    /// Stores a document in the main collection.
-    pub fn put_document(&self, id: &str, document: &Document) {
-        let (card, parts) = Card::of(document.clone());
-        self.put_entry(id, &card, &parts);
-    }
-
     pub(super) fn put_entry(&self, id: &str, card: &Card, parts: &[Document]) {
         parts
             .iter()

@@ -12,7 +12,7 @@ mod transfer;
 mod vet;
 
 pub use archive::Archive;
-pub use format::{Author, FORMAT, Heading, Topic};
+pub use format::{Author, Heading, Topic};
 pub use library::file_key;
 pub use store::{Store, Trouble};
 pub use thread::{StoredTurn, Thread};

@@ -1,14 +1,13 @@
 //! Tools that are not Footnote's own: a program's, and those of MCP servers.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde_json::{Map, Value, json};
 
 use super::{Workbench, computed};
 use crate::event::{Permission, call_id};
-use crate::evidence::terms;
+use crate::evidence::distinct_terms;
 use crate::json::Json;
 use crate::mcp::{Listed, Server};
 use crate::model::{ToolSpec, estimate_tokens, parse_arguments, truncate_to_tokens};
@@ -53,10 +52,10 @@ impl External {
 
     /// Those of `tools` that fit in `tokens`, the closest to `task` first. There is always one.
     pub fn closest(mut tools: Vec<Self>, task: &str, mut tokens: usize) -> Vec<Self> {
-        let wanted: BTreeSet<_> = terms(task).into_iter().collect();
+        let wanted = distinct_terms(task);
         tools.sort_by_cached_key(|Self { spec, .. }| {
             let words = format!("{} {}", spec.name.replace('_', " "), spec.description);
-            let words: BTreeSet<_> = terms(&words).into_iter().collect();
+            let words = distinct_terms(&words);
             Reverse((task.contains(&spec.name), words.intersection(&wanted).count()))
         });
         let mut is_first = true;

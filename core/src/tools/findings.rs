@@ -7,8 +7,9 @@ use schemars::JsonSchema;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use super::grounding::{FINDING_TOKENS, Seen};
 use crate::builtin::Builtin;
-use crate::evidence::{sentences, terms};
+use crate::evidence::sentences;
 use crate::json::Json;
 use crate::model::{ToolSpec, parse_arguments};
 use crate::plan::{Summary, TaskId};
@@ -18,10 +19,9 @@ use crate::{PassageId, lenient};
 
 const MAX_FINDINGS: usize = 30;
 const MAX_OPEN_QUESTIONS: usize = 4;
-const FINDING_TOKENS: usize = 220;
 const SALVAGED_PASSAGES: usize = 6;
-/// The share of a finding's words that a passage must hold to stand in for missing ids.
-const MATCHING_SHARE: f64 = 0.6;
+/// More ids than this would take too much of a small window.
+const MAX_LISTED_IDS: usize = 24;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Compressed {
@@ -70,10 +70,14 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The tool that hands findings in, with a schema that allows only these passages.
-    pub fn spec_citing(passages: &BTreeSet<PassageId>) -> ToolSpec {
+    /// The tool that hands findings in, with a schema that lists the passages that `task` saw, if
+    /// they are few. A small model that is held to the schema then cannot make ids up.
+    pub fn strict_spec(task: TaskId, state: &RunState) -> ToolSpec {
         let mut spec = Builtin::Finish.spec();
-        let ids: Vec<_> = passages.iter().map(PassageId::to_string).collect();
+        let ids: Vec<_> = Seen::by(task, state).ids().map(|id| id.to_string()).collect();
+        if !(1..=MAX_LISTED_IDS).contains(&ids.len()) {
+            return spec;
+        }
         for finding in ["key_finding", "findings/items"] {
             let path = format!("/properties/{finding}/properties/passages/items");
             spec.parameters.pointer_mut(&path).into_iter().for_each(|id| id.set("enum", &*ids));
@@ -125,9 +129,10 @@ impl Findings {
     ) -> Self {
         let findings: Vec<_> = findings.take(MAX_FINDINGS).collect();
         let names_passages = findings.iter().any(|finding| !finding.passages.is_empty());
+        let seen = Seen::by(task, state);
         let findings = findings
             .iter()
-            .map(|finding| ground(finding, task, state))
+            .map(|finding| seen.ground(&finding.text, &finding.passages))
             .filter(|note| note.text.contains(char::is_alphanumeric));
         let mut notes: Vec<_> = findings.collect();
         let mut lines = notes.iter().map(|note| {
@@ -161,52 +166,4 @@ impl fmt::Display for Findings {
         write!(f, "{}", self.summary.key_finding)?;
         self.summary.findings.iter().try_for_each(|finding| write!(f, "\n- {finding}"))
     }
-}
-
-/// The finding with the passages that it names, or else with one that the task saw and that matches.
-fn ground(finding: &Finding, task: TaskId, state: &RunState) -> Note {
-    let words = finding
-        .passages
-        .iter()
-        .chain([&finding.text])
-        .flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
-    let mut passages = Vec::new();
-    for id in words.filter_map(|word| word.parse::<PassageId>().ok()) {
-        if state.raw_notes.passage(id).is_some() && !passages.contains(&id) {
-            passages.push(id);
-        }
-    }
-    let text = one_line(&without_markers(&finding.text), FINDING_TOKENS);
-    if passages.is_empty() {
-        // A small model copies a passage's words where its id belongs.
-        let mut descriptions = [&text].into_iter().chain(&finding.passages);
-        passages.extend(descriptions.find_map(|words| closest_shown(words, task, state)));
-    }
-    Note { task: Some(task), text, passages }
-}
-
-/// Of the passages that the task saw, the one that holds most of `words`, if that is enough.
-fn closest_shown(words: &str, task: TaskId, state: &RunState) -> Option<PassageId> {
-    let wanted: BTreeSet<_> = terms(words).into_iter().collect();
-    let overlap = |id| {
-        let own: BTreeSet<_> = terms(state.raw_notes.text(id)?).into_iter().collect();
-        Some((own.intersection(&wanted).count(), id))
-    };
-    let shown = state.workers.get(&task)?.shown.iter().flatten();
-    let (overlap, id) = shown.filter_map(|&id| overlap(id)).max_by_key(|&(overlap, _)| overlap)?;
-    (overlap > 2 && overlap as f64 >= wanted.len() as f64 * MATCHING_SHARE).then_some(id)
-}
-
-fn without_markers(text: &str) -> String {
-    let is_marker =
-        |inside: &str| inside.split([',', ';']).all(|id| id.trim().parse::<PassageId>().is_ok());
-    let mut pieces = text.split('[');
-    let mut plain = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece.split_once(']') {
-            Some((inside, rest)) if is_marker(inside) => plain = plain.trim_end().to_owned() + rest,
-            _ => plain.extend(["[", piece]),
-        }
-    }
-    plain
 }

@@ -9,6 +9,7 @@ pub mod excerpt;
 mod external;
 mod files;
 mod findings;
+mod grounding;
 mod notes;
 mod pages;
 mod read;

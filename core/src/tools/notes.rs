@@ -1,13 +1,12 @@
 //! Retrieving what the run has gathered.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::excerpt;
-use crate::evidence::terms;
+use crate::evidence::distinct_terms;
 use crate::model::{ToolCall, estimate_tokens, parse_arguments};
 use crate::plan::Scope;
 use crate::prompt::Block;
@@ -23,10 +22,8 @@ pub struct NotesQuery {
 }
 
 pub fn search(state: &RunState, NotesQuery { query }: &NotesQuery, tokens: usize) -> ToolResult {
-    let wanted: BTreeSet<_> = terms(query).into_iter().collect();
-    let overlap = |note: &Note| {
-        terms(&note.text).into_iter().collect::<BTreeSet<_>>().intersection(&wanted).count()
-    };
+    let wanted = distinct_terms(query);
+    let overlap = |note: &Note| distinct_terms(&note.text).intersection(&wanted).count();
     let mut notes: Vec<_> = state
         .notes
         .iter()

@@ -13,7 +13,7 @@ const PASSAGES_A_QUERY: usize = 8;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Read {
-    /// An id that you were shown, or an address that the person or a source gave
+    /// A source or passage id that you saw, or an address that the person or a source gave
     #[serde(alias = "url")]
     source: String,
     /// Keywords, in the source's language

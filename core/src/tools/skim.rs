@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::excerpt::Piece;
-use crate::evidence::{Evidence, sentences, terms};
+use crate::evidence::{Evidence, distinct_terms, sentences};
 use crate::prompt::without_link_targets;
 use crate::{PassageId, Source};
 
@@ -44,12 +44,12 @@ pub fn skim(evidence: &Evidence, source: &Source, query: &str, passages: usize) 
 /// The sentences that share a term with `query`, by their passage and their place in it. Terms
 /// that are rare on this page count most, and of equals the one that says more comes first.
 fn ranked_sentences(source: &Source, query: &str) -> Vec<(PassageId, usize)> {
-    let wanted: BTreeSet<_> = terms(query).into_iter().collect();
+    let wanted = distinct_terms(query);
     let (mut matches, mut holders, mut total) = (Vec::new(), BTreeMap::new(), 0.0_f32);
     for (id, passage) in source.passage_ids().zip(&source.passages) {
         let text = passage.span.of(&source.document.text);
         for (at, span) in sentences(text).into_iter().enumerate() {
-            let own: BTreeSet<_> = terms(span.of(text)).into_iter().collect();
+            let own = distinct_terms(span.of(text));
             let shared: Vec<_> = wanted.iter().filter(|&term| own.contains(term)).collect();
             shared.iter().for_each(|&term| *holders.entry(term).or_insert(0.0_f32) += 1.0);
             total += 1.0;

@@ -83,3 +83,16 @@ fn a_brief_that_is_a_line_copied_from_the_prompt_is_left_out() {
     let goal = lab.calls_as(Role::Supervisor)[0].block("goal");
     assert!(goal.contains(COMPARE) && !goal.contains("Brief"), "{goal}");
 }
+
+#[test]
+fn an_id_that_only_another_task_saw_grounds_nothing() {
+    let lab = three_task_lab(|call| {
+        let has_searched = works_on(call, TARNLOW) && !call.outputs().is_empty();
+        let unseen =
+            (1..).map(|number| format!("s1p{number}")).find(|id| !call.text().contains(id))?;
+        has_searched.then(|| Act::report("The moon is cheese.", &[&unseen]))
+    });
+    lab.run(ask(COMPARE)).unwrap();
+
+    assert!(!lab.calls_as(Role::Outliner)[0].block("findings").contains("cheese"));
+}

@@ -122,7 +122,7 @@ fn a_key_that_has_gone_before_the_first_plan_costs_no_brief() {
 fn a_full_store_keeps_work_in_memory_and_takes_it_once_there_is_room() {
     let store = Rc::<MemoryStore>::default();
     let mut visit = Visit::new(&store);
-    visit.archive.put_document("d001", &Document::new(SourceKind::File, "Old", "Old words."));
+    visit.put_document("d001", &Document::new(SourceKind::File, "Old", "Old words."));
     visit.flush();
     store.is_full.set(true);
     let run = visit.ask(COMPARE);
@@ -182,7 +182,7 @@ fn a_document_too_large_for_the_store_does_not_keep_a_run_out_of_it() {
     store.largest.set(Some(200_000));
     let mut visit = Visit::new(&store);
     let huge = Document::new(SourceKind::File, "Huge", "Many words. ".repeat(20_000));
-    visit.archive.put_document("d001", &huge);
+    visit.put_document("d001", &huge);
     let run = visit.ask(COMPARE);
     visit.archive.retry();
     visit.flush();

@@ -10,8 +10,9 @@ mod transfer;
 
 use std::rc::Rc;
 
+use footnote_core::internal::evidence::Card;
 use footnote_core::internal::storage::{Archive, Author, Heading, Imported, Thread};
-use footnote_core::{Question, Run};
+use footnote_core::{Document, Question, Run};
 use footnote_tests::lab::{Lab, Transcript};
 use futures::executor::block_on;
 use memory::MemoryStore;
@@ -31,6 +32,14 @@ struct Visit {
 impl Visit {
     fn new(store: &Rc<MemoryStore>) -> Self {
         Self::with(Lab::new(|_| None), store, ID)
+    }
+
+    fn put_document(&self, id: &str, document: &Document) {
+        let (card, parts) = Card::of(document.clone());
+        for (number, part) in parts.iter().enumerate() {
+            self.archive.put_part(id, number, serde_json::to_string(part).unwrap());
+        }
+        self.archive.put_card(id, &card);
     }
 
     /// Opens a conversation as the page does.

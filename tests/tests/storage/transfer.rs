@@ -11,7 +11,7 @@ fn open(store: &Rc<MemoryStore>, id: &str) -> Visit {
 fn an_import_copies_everything_and_overwrites_nothing() {
     let store = filled_store();
     let visit = Visit::new(&store);
-    visit.archive.put_document("d001", &Document::new(SourceKind::File, "Notes", "Some words."));
+    visit.put_document("d001", &Document::new(SourceKind::File, "Notes", "Some words."));
     visit.flush();
     let (file, before) = (visit.export(), store.snapshot());
 
@@ -32,7 +32,7 @@ fn an_import_copies_everything_and_overwrites_nothing() {
 fn one_conversation_is_exported_without_the_library_or_the_others() {
     let store = filled_store();
     let mut other = open(&store, "0001");
-    other.archive.put_document("d001", &Document::new(SourceKind::File, "Diary", "Private words."));
+    other.put_document("d001", &Document::new(SourceKind::File, "Diary", "Private words."));
     other.ask("/quick A private question");
     let file = block_on(other.archive.export(Some(ID))).unwrap();
     assert!(file.contains(COMPARE) && !file.to_lowercase().contains("private "));
@@ -70,9 +70,7 @@ fn a_cut_or_damaged_file_gives_what_it_holds_and_says_so() {
 #[test]
 fn a_backup_keeps_a_long_document_whole_with_its_collection_and_tick() {
     let visit = Visit::new(&Rc::default());
-    visit
-        .archive
-        .put_document("d001", &Document::new(SourceKind::File, "Long", "Word. ".repeat(200_000)));
+    visit.put_document("d001", &Document::new(SourceKind::File, "Long", "Word. ".repeat(200_000)));
     let (_, mut card) = block_on(visit.archive.cards()).unwrap().remove(0);
     (card.collection, card.unused) = ("Thesis".into(), true);
     visit.archive.put_card("d001", &card);

@@ -1,6 +1,9 @@
 //! The browser's side of the agent's ports, and the few other things that the page asks of it.
 
+use futures::StreamExt;
+use futures::channel::mpsc::unbounded;
 use js_sys::{Array, Uint8Array};
+use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, CustomEvent, CustomEventInit, HtmlAnchorElement, Url};
@@ -25,6 +28,16 @@ pub fn download(name: &str, media_type: &str, bytes: &[u8]) {
     };
     if let Err(error) = save() {
         web_sys::console::error_1(&error);
+    }
+}
+
+/// Resolves once the device has a network.
+pub async fn online() {
+    if !window().navigator().on_line() {
+        let (sender, mut signs) = unbounded();
+        let listener = window_event_listener(ev::online, move |_| _ = sender.unbounded_send(()));
+        signs.next().await;
+        listener.remove();
     }
 }
 

@@ -8,9 +8,11 @@ use footnote_core::internal::view::{Part, View};
 use footnote_core::{Report, Section};
 use leptos::html::{Details, Div, Summary};
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use wasm_bindgen::JsCast;
 use web_sys::{FocusEvent, KeyboardEvent, Node};
 
+use super::portions;
 use crate::browser;
 use crate::i18n::t;
 use crate::live::Live;
@@ -40,7 +42,7 @@ pub fn ExportMenu(live: Live, report: NodeRef<Div>) -> impl IntoView {
                     let file = export::file(&live.peek(whole_report), format);
                     browser::download(&file.name, file.mime, &file.bytes);
                 }
-                None => _ = print(report),
+                None => spawn_local(async move { _ = print(report).await }),
             }
         };
         view! {
@@ -95,8 +97,10 @@ fn whole_report(view: &View) -> Report {
 }
 
 /// Prints this report alone, by the class that `print.css` looks for.
-fn print(report: NodeRef<Div>) -> Option<()> {
-    let classes = report.get_untracked()?.class_list();
+async fn print(report: NodeRef<Div>) -> Option<()> {
+    let report = report.get_untracked()?;
+    portions::drawn(&report).await;
+    let classes = report.class_list();
     classes.add_1("printing").ok()?;
     window().print().ok();
     classes.remove_1("printing").ok()

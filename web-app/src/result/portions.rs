@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use footnote_core::internal::markdown::{Node, text_of};
 use futures::lock::Mutex;
+use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::Element;
 
 use crate::browser;
 
@@ -22,16 +24,25 @@ thread_local! {
 /// How many of the `blocks` of a text of `bytes` to draw. It rises until it is `None`, for all.
 pub fn limit(blocks: Memo<Vec<Node>>, bytes: usize) -> ReadSignal<Option<usize>> {
     let (limit, set_limit) = signal((bytes > WHOLE_BYTES).then_some(0));
+    let printing = window_event_listener(ev::beforeprint, move |_| _ = set_limit.try_set(None));
     spawn_local(async move {
         let turns = TURN.with(Rc::clone);
         while let Some(Some(drawn)) = limit.try_get_untracked() {
             let _turn = turns.lock().await;
             browser::sleep(FRAME_MS).await;
             let next = blocks.try_with_untracked(|blocks| end_of_portion(blocks, drawn));
-            set_limit.try_set(next.flatten());
+            set_limit.try_update(|limit| *limit = limit.and(next.flatten()));
         }
+        printing.remove();
     });
     limit
+}
+
+/// Resolves once all text in `root` is drawn.
+pub async fn drawn(root: &Element) {
+    while matches!(root.query_selector("[aria-busy]"), Ok(Some(_))) {
+        browser::sleep(FRAME_MS).await;
+    }
 }
 
 /// `None` for the last portion.

@@ -286,7 +286,7 @@ impl Session {
             return;
         }
         turn.awaits_network.set(true);
-        storage::online().await;
+        browser::online().await;
         let is_held = turn.conversation.control.try_get_untracked() == Some(Control::Holding);
         if turn.awaits_network.try_update(std::mem::take) == Some(true) && is_held {
             self.send(turn, Command::Resume);

@@ -30,7 +30,6 @@ mod js {
         #[wasm_bindgen(catch)]
         pub async fn usage(persist: bool) -> Result<JsValue, JsValue>;
         pub async fn lock(name: &str, if_available: bool) -> JsValue;
-        pub async fn online() -> JsValue;
         pub fn restart();
         pub fn tell(words: js_sys::Array);
         pub fn listen(hear: JsValue);
@@ -120,11 +119,6 @@ pub async fn usage(persist: bool) -> Option<Usage> {
 /// Removes the database, the settings and the remembered keys, and says whether it could.
 pub async fn erase() -> bool {
     js::erase().await.is_ok()
-}
-
-/// Resolves once the device has a network.
-pub async fn online() {
-    js::online().await;
 }
 
 /// Sends a word to the other tabs.

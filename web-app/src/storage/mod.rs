@@ -9,7 +9,7 @@ use footnote_core::internal::storage::{Archive, Topic, Trouble};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-pub use bridge::{Lock, Usage, get_file, online, put_file, usage};
+pub use bridge::{Lock, Usage, get_file, put_file, usage};
 
 use crate::browser;
 

@@ -99,7 +99,7 @@ fn narrow(tools: &mut Vec<ToolSpec>, state: &RunState, scope: Scope) {
     let ready: Vec<_> = ready.map(|task| task.name.as_str()).collect();
     let has_begun = tasks.clone().any(|task| !task.is_unstarted());
     tools.retain(|tool| match tool.name.as_str() {
-        "think_tool" => false,
+        name if name == Builtin::Think.name() => false,
         _ if has_begun || !state.notes.is_empty() => true,
         "write_todos" => ready.is_empty(),
         "ConductResearch" => !ready.is_empty(),

@@ -41,7 +41,7 @@ pub async fn turn(context: &StepContext, id: TaskId) -> StepResult {
                 <= state.workers.len();
         let is_last = must_finish && !worker.calls.is_empty();
         offered = if is_last {
-            Offer::only_finishing(worker)
+            Offer::only_finishing(task, state)
         } else {
             Offer::to(task, &context.agent.0.shelves, state, tokens / 4)
         };

@@ -1,24 +1,16 @@
 //! The tools that a sub-agent is offered.
 
-use std::collections::BTreeSet;
-
-use crate::PassageId;
 use crate::builtin::Builtin;
 use crate::model::{ToolCall, ToolSpec};
 use crate::plan::{Specialist, Task};
-use crate::run::{RunState, Worker};
+use crate::run::RunState;
 use crate::tools::{External, Findings, Shelves};
-
-/// More ids than this would take too much of a small window.
-const MAX_LISTED_IDS: usize = 24;
 
 /// What a sub-agent may call in one turn.
 #[derive(Default)]
 pub struct Offer {
-    own: Vec<Builtin>,
+    own: Vec<(Builtin, ToolSpec)>,
     external: Vec<External>,
-    /// If there are any, the only passages that findings are told that they may name.
-    citable: BTreeSet<PassageId>,
 }
 
 impl Offer {
@@ -55,7 +47,8 @@ impl Offer {
             _ => false,
         };
         let own = searches.iter().copied().chain([Builtin::Read, Builtin::Think, Builtin::Finish]);
-        let own = own.filter(|&tool| shelves.offers(tool, state) && !is_premature(tool)).collect();
+        let own = own.filter(|&tool| shelves.offers(tool, state) && !is_premature(tool));
+        let own = own.map(|tool| (tool, tool.spec())).collect();
         // Those who search the open web hold no tool that a page could talk them into using.
         let external = match task.specialist {
             Specialist::Tools => {
@@ -63,27 +56,22 @@ impl Offer {
             }
             _ => Vec::new(),
         };
-        Self { own, external, citable: BTreeSet::new() }
+        Self { own, external }
     }
 
-    /// The last turn's offer. A small model that is held to a schema then cannot make ids up.
-    pub fn only_finishing(worker: &Worker) -> Self {
-        let shown: BTreeSet<_> = worker.shown.iter().flatten().copied().collect();
-        let citable = if shown.len() <= MAX_LISTED_IDS { shown } else { BTreeSet::new() };
-        Self { own: vec![Builtin::Finish], external: Vec::new(), citable }
+    /// The last turn's offer.
+    pub fn only_finishing(task: &Task, state: &RunState) -> Self {
+        let own = vec![(Builtin::Finish, Findings::strict_spec(task.id, state))];
+        Self { own, external: Vec::new() }
     }
 
     pub fn specs(&self) -> Vec<ToolSpec> {
-        let external = self.external.iter().map(|tool| tool.spec.clone());
-        let own = self.own.iter().map(|tool| match tool {
-            Builtin::Finish if !self.citable.is_empty() => Findings::spec_citing(&self.citable),
-            tool => tool.spec(),
-        });
-        external.chain(own).collect()
+        let external = self.external.iter().map(|tool| &tool.spec);
+        external.chain(self.own.iter().map(|(_, spec)| spec)).cloned().collect()
     }
 
     pub fn own(&self, call: &ToolCall) -> Option<Builtin> {
-        Builtin::named(&call.name).filter(|tool| self.own.contains(tool))
+        self.own.iter().map(|&(tool, _)| tool).find(|tool| tool.name() == call.name)
     }
 
     pub fn external(&self, call: &ToolCall) -> Option<&External> {

@@ -52,7 +52,7 @@ fn assignment(context: &StepContext, state: &RunState, task: &Task, tokens: usiz
         .ancestors(task.scope)
         .take(1)
         .map(|parent| format!("It is part of: {}", parent.description));
-    let turns = format!("You have up to {} turns before you must hand in.", turns_of(state, task));
+    let turns = format!("You have up to {} turns, then one to hand in.", turns_of(state, task));
     let (files, tables) = match task.specialist {
         Specialist::Documents => (context.agent.0.shelves.titles(), Vec::new()),
         Specialist::Sql => (Vec::new(), context.agent.0.shelves.table_names()),

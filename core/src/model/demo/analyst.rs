@@ -5,6 +5,7 @@ use serde_json::json;
 use super::reading::{self, Shown};
 use super::{call, offers};
 use crate::Language;
+use crate::builtin::Builtin;
 use crate::model::{Reply, Request};
 
 /// Statements that write are here too, so that it is the engine that refuses them.
@@ -35,17 +36,17 @@ pub fn analyse(request: &Request) -> Reply {
     let result = result.into_iter().find(|shown| !shown.is_empty()).unwrap_or_default();
     let (name, count) = language.pick(("artist", "albums"), ("艺术家", "专辑数"));
     let next = match (intent(task, &reading::lines(prompt, "tables")), outputs.as_slice()) {
-        (Some(Intent::Typed), []) => Some(("sql_db_query", json!({"query": task}))),
-        (_, []) => Some(("sql_db_list_tables", json!({}))),
+        (Some(Intent::Typed), []) => Some((Builtin::Query.name(), json!({"query": task}))),
+        (_, []) => Some((Builtin::ListTables.name(), json!({}))),
         (None, _) => return hand_in(request, &[], language),
         (Some(Intent::MostAlbums(artists, albums)), [_]) => {
-            Some(("sql_db_schema", json!({"table_names": [artists, albums]})))
+            Some((Builtin::Schema.name(), json!({"table_names": [artists, albums]})))
         }
         (Some(Intent::MostAlbums(artists, albums)), [_, schema]) => {
             let Some(query) = most_albums(artists, albums, schema, (name, count)) else {
                 return hand_in(request, &[], language);
             };
-            Some(("sql_db_query", json!({"query": query})))
+            Some((Builtin::Query.name(), json!({"query": query})))
         }
         (Some(Intent::MostAlbums(..)), [_, _, last]) => {
             let Some(source) = reading::passages(last).first().map(|shown| shown.id.source) else {
@@ -53,7 +54,7 @@ pub fn analyse(request: &Request) -> Reply {
             };
             let title = language.pick("Artists with the most albums", "专辑最多的艺术家");
             let chart = json!({"source": source.to_string(), "kind": "bar", "x": name, "y": [count], "title": title});
-            Some(("draw_chart", chart))
+            Some((Builtin::Chart.name(), chart))
         }
         _ => None,
     };
@@ -148,7 +149,7 @@ fn hand_in(request: &Request, result: &[Shown], language: Language) -> Reply {
         None => language.pick("There is no result.", "没有结果。"),
     };
     let findings = json!({"key_finding": {"text": text, "passages": passages}});
-    call(request, [("compressed_research", findings)])
+    call(request, [(Builtin::Finish.name(), findings)])
 }
 
 /// Values are text, not Markdown. Their bars are escaped already.

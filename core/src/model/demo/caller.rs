@@ -26,7 +26,7 @@ pub fn use_tools(request: &Request) -> Reply {
     let nothing = reading::language(prompt).pick("No tool gave a result.", "没有工具给出结果。");
     let first = findings.next().unwrap_or(json!({"text": nothing, "passages": []}));
     let handed_in = json!({"key_finding": first, "findings": findings.collect::<Vec<_>>()});
-    call(request, [("compressed_research", handed_in)])
+    call(request, [(Builtin::Finish.name(), handed_in)])
 }
 
 /// The call that the task spells out, as a name and JSON; or else the first connected tool, which

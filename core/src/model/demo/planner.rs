@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::reading::{self, keywords, labelled, lines, overlap, reading_task};
 use super::{call, offers, say};
 use crate::Language;
+use crate::builtin::Builtin;
 use crate::model::{Message, Reply, Request};
 
 const SMALL_TALK: &[&str] = &[
@@ -101,13 +102,13 @@ pub fn supervise(request: &Request) -> Reply {
         let todos = new.iter().map(
             |(id, text)| json!({"id": id, "description": text, "specialist": specialist(prompt)}),
         );
-        calls.push(("think_tool", json!({"reflection": reason})));
+        calls.push((Builtin::Think.name(), json!({"reflection": reason})));
         calls.extend(
             (!new.is_empty()).then(|| ("write_todos", json!({"todos": todos.collect::<Vec<_>>()}))),
         );
         calls.push(("ConductResearch", json!({"task_ids": starting})));
     } else if has("running") {
-        calls.push(("think_tool", json!({"reflection": language.pick("Other tasks are still running.", "其他任务仍在进行。")})));
+        calls.push((Builtin::Think.name(), json!({"reflection": language.pick("Other tasks are still running.", "其他任务仍在进行。")})));
     } else {
         calls.push(("ResearchComplete", json!({"summary": ""})));
     }

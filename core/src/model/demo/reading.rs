@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::evidence::terms;
+use crate::evidence::{distinct_terms, terms};
 use crate::model::{Message, Request};
 use crate::{Language, PassageId};
 
@@ -57,7 +57,7 @@ pub fn keywords(text: &str) -> BTreeSet<String> {
 }
 
 pub fn overlap(keywords: &BTreeSet<String>, text: &str) -> usize {
-    terms(text).into_iter().collect::<BTreeSet<_>>().intersection(keywords).count()
+    distinct_terms(text).intersection(keywords).count()
 }
 
 /// A task to read one source, or one section of it. [`target`] reads it back.

@@ -8,10 +8,16 @@ use serde_json::{Value, json};
 use super::reading::{self, Shown, keywords, overlap, reading_task, target};
 use super::{call, offers};
 use crate::Language;
+use crate::builtin::Builtin;
 use crate::evidence::{lists_references, sentences};
 use crate::model::{Reply, Request};
 
-const SEARCHES: [&str; 4] = ["web_search", "paper_search", "search_documents", "search_notes"];
+const SEARCHES: [&str; 4] = [
+    Builtin::SearchWeb.name(),
+    Builtin::SearchPapers.name(),
+    Builtin::SearchDocuments.name(),
+    Builtin::SearchNotes.name(),
+];
 const PASSAGES: usize = 4;
 const SENTENCES: usize = 3;
 
@@ -36,18 +42,20 @@ pub fn research(request: &Request) -> Reply {
         });
         return call(request, [(tool, json!({"query": query.trim()}))]);
     }
-    if let Some(best) = relevant.first().filter(|_| outputs.len() == 1 && offers(request, "read")) {
+    if let Some(best) =
+        relevant.first().filter(|_| outputs.len() == 1 && offers(request, Builtin::Read.name()))
+    {
         let source = best.id.source.to_string();
         let arguments = match target {
             Some((_, Some(section))) => json!({"source": source, "section": section}),
             Some((_, None)) => json!({"source": source, "offset": 1}),
             None => json!({"source": source, "query": task}),
         };
-        return call(request, [("read", arguments)]);
+        return call(request, [(Builtin::Read.name(), arguments)]);
     }
     call(
         request,
-        [("compressed_research", compress(&relevant, &wanted, reading::language(prompt)))],
+        [(Builtin::Finish.name(), compress(&relevant, &wanted, reading::language(prompt)))],
     )
 }
 

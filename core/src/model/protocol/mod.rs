@@ -104,9 +104,16 @@ fn events(protocol: Protocol) -> Box<dyn Events> {
     }
 }
 
-/// Signatures hold only for the model that made them.
+/// Signatures hold only for the model that made them. Tags are stored, so these names stay.
 fn provider_tag(model: &ModelSettings) -> String {
-    format!("{:?} {} {}", model.protocol, host_name(model.address()), model.name)
+    let protocol = match model.protocol {
+        Protocol::Demo => "Demo",
+        Protocol::OpenaiChat => "OpenaiChat",
+        Protocol::OpenaiResponses => "OpenaiResponses",
+        Protocol::Anthropic => "Anthropic",
+        Protocol::Gemini => "Gemini",
+    };
+    format!("{protocol} {} {}", host_name(model.address()), model.name)
 }
 
 /// A past call's arguments as an object. Servers refuse a history that holds anything else.

@@ -1,7 +1,7 @@
 //! Telling a text's words from the web addresses in it, and checking those addresses.
 
 use crate::SourceId;
-use crate::address::{leading_address, page_key};
+use crate::address::{doi_in, leading_address, page_key};
 use crate::evidence::Evidence;
 
 /// The words of `markdown` as a reader sees them, and its web addresses.
@@ -31,7 +31,7 @@ pub(super) fn split(markdown: &str) -> (String, Vec<&str>) {
 /// The source that is found at `address`.
 pub(super) fn source_at(address: &str, evidence: &Evidence) -> Option<SourceId> {
     let address = key(address)?;
-    let doi = address.trim_start_matches("dx.").strip_prefix("doi.org/");
+    let doi = doi_in(&address);
     let found = evidence.sources().iter().find(|source| {
         source.document.url.as_deref().and_then(key).is_some_and(|known| known == address)
             || (doi.is_some() && source.document.doi.as_deref() == doi)

@@ -7,6 +7,7 @@ mod addresses;
 mod ask;
 mod check;
 mod draft;
+mod item;
 mod markers;
 mod numbers;
 mod polarity;

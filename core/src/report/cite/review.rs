@@ -2,18 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::ask::{Decision, Rewrite, Ruling, Shown, Task};
-use super::check::{Finding, check};
-use super::draft::{self, Placed, Statement};
-use super::markers::{self, Mark};
-use super::quotations;
+use super::ask::{Rewrite, Ruling, Shown, Task};
+use super::check::check;
+use super::draft::{self, Placed};
+use super::item::{Item, Version};
+use super::markers::Mark;
 use super::transitions::is_transition;
-use crate::evidence::{Evidence, sentences};
+use crate::evidence::Evidence;
 use crate::model::{Reply, Request, truncate_to_tokens};
 use crate::{Citation, Claim, Doubt, PassageId, Section, Span, Verdict};
 
-/// How often a claim is put to a judge that skips or garbles it.
-const MAX_ASKED: u8 = 2;
 /// How many passages of its neighbours stand in for a sentence's own.
 const MAX_NEARBY: usize = 4;
 /// How many passages the repairer is offered besides the cited ones.
@@ -21,7 +19,6 @@ const OFFERED_PASSAGES: usize = 2;
 /// The most claims in one request, however large the window: long lists get careless answers.
 const MAX_BATCH: usize = 80;
 const MAX_CONTEXT_TOKENS: usize = 50;
-const MAX_REASON_TOKENS: usize = 100;
 
 /// The check of one section. It does no I/O: the caller sends each request and applies the reply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -41,33 +38,6 @@ pub enum Judge {
     Absent,
     /// There is one, so what it did not judge is `unchecked`.
     Present,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Item {
-    span: Span,
-    written: Version,
-    repair: Repair,
-    /// Whether the judge found that it states no fact.
-    excused: bool,
-}
-
-/// One wording of a claim.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Version {
-    statement: Statement,
-    finding: Finding,
-    /// How often the judge was asked about it.
-    asked: u8,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Repair {
-    NotTried,
-    NotGiven,
-    /// It takes the written version's place only once the judge has accepted it.
-    Given(Version),
 }
 
 impl Review {
@@ -219,135 +189,12 @@ impl Review {
     }
 }
 
-impl Item {
-    fn latest(&self) -> &Version {
-        match &self.repair {
-            Repair::Given(repaired) => repaired,
-            _ => &self.written,
-        }
-    }
-
-    fn latest_mut(&mut self) -> &mut Version {
-        match &mut self.repair {
-            Repair::Given(repaired) => repaired,
-            _ => &mut self.written,
-        }
-    }
-
-    /// The version that the reader gets.
-    fn standing(&self) -> &Version {
-        let Finding { verdict, open, .. } = self.latest().finding;
-        if open || verdict.is_doubtful() { &self.written } else { self.latest() }
-    }
-
-    fn awaits(&self, task: Task) -> bool {
-        let Version { finding, asked, .. } = self.latest();
-        let has_failed = matches!(finding.verdict, Verdict::Unsupported | Verdict::Contradicted);
-        match task {
-            _ if self.excused => false,
-            Task::Judge => finding.open && *asked < MAX_ASKED,
-            Task::Repair => has_failed && self.repair == Repair::NotTried,
-        }
-    }
-
-    fn note_asked(&mut self, task: Task) {
-        match task {
-            Task::Judge => self.latest_mut().asked = self.latest().asked.saturating_add(1),
-            Task::Repair => self.repair = Repair::NotGiven,
-        }
-    }
-
-    fn rule(&mut self, ruling: &Ruling, evidence: &Evidence) {
-        let is_written = self.repair == Repair::NotTried;
-        let Version { statement, finding, .. } = self.latest_mut();
-        let reason = ruling.reason.as_deref().map(str::trim).filter(|reason| !reason.is_empty());
-        let reason =
-            reason.map(|reason| Doubt::Judged(truncate_to_tokens(reason, MAX_REASON_TOKENS)));
-        let is_inference = statement.marks.contains(&Mark::Inference);
-        let is_bare = statement.marks.is_empty() && !statement.text.contains(char::is_numeric);
-        (finding.verdict, finding.doubt) = match ruling.verdict {
-            Decision::NotAClaim if is_bare && is_written => return self.excused = true,
-            // The writer cited it or gave a figure, so it needs a verdict.
-            Decision::NotAClaim => return,
-            // Nothing is supported, or contradicted, by no passage.
-            _ if finding.citations.is_empty() => (finding.verdict, finding.doubt.take()),
-            Decision::Supported if !is_inference => (Verdict::Supported, None),
-            Decision::Supported | Decision::Inference => (Verdict::Inference, None),
-            Decision::Unsupported => (Verdict::Unsupported, reason.or(Some(Doubt::NoPassage))),
-            Decision::Contradicted => (Verdict::Contradicted, reason),
-        };
-        finding.open = false;
-        // A passage that the checks added for its words alone must not share in the verdict.
-        let is_named =
-            |citation: &Citation| ruling.passages.contains(&citation.passage.to_string());
-        if finding.citations.iter().any(is_named) {
-            finding.citations.retain(is_named);
-        }
-        if let Some(quote) = &ruling.quote {
-            finding.citations.iter_mut().for_each(|citation| point_at(citation, quote, evidence));
-        }
-    }
-
-    fn rewrite(&mut self, text: &str, evidence: &Evidence) {
-        let written = &self.written;
-        let Some(statement) = in_place_of(&written.statement, text) else { return };
-        let finding = check(&statement, &[], evidence);
-        // The same words on the same passages would only be a second throw of the dice.
-        let is_same = statement.text == written.statement.text
-            && matches!(written.finding.doubt, None | Some(Doubt::Judged(_) | Doubt::NoPassage))
-            && finding
-                .citations
-                .iter()
-                .all(|new| written.finding.citations.iter().any(|old| old.passage == new.passage));
-        if finding.open && !finding.citations.is_empty() && !is_same {
-            self.repair = Repair::Given(Version { statement, finding, asked: 0 });
-        }
-    }
-}
-
 fn first_checks(placed: &[Placed], evidence: &Evidence) -> impl Iterator<Item = Item> {
     let claims = placed.iter().enumerate().filter(|(_, own)| !is_transition(&own.statement));
     claims.map(|(at, Placed { statement, span, .. })| {
         let finding = check(statement, &nearby(placed, at, evidence), evidence);
-        let written = Version { statement: statement.clone(), finding, asked: 0 };
-        Item { span: *span, written, repair: Repair::NotTried, excused: false }
+        Item::new(*span, statement.clone(), finding)
     })
-}
-
-/// Reads a repaired claim, if it can stand where `written` does without breaking the Markdown.
-fn in_place_of(written: &Statement, repaired: &str) -> Option<Statement> {
-    let (text, marks) = markers::strip(&repaired.split_whitespace().collect::<Vec<_>>().join(" "));
-    let bars = |text: &str| text.matches('|').count();
-    let mut text = text.trim().to_owned();
-    if written.columns.is_some() {
-        let cells = text.trim_matches(['|', ' ']);
-        // Empty cells at the end held the markers.
-        let empty = bars(&written.text).checked_sub(bars(cells))?;
-        let was_empty = bars(&written.text) - bars(written.text.trim_end_matches(['|', ' ']));
-        text = (empty <= was_empty).then(|| format!("{cells}{}", " |".repeat(empty)))?;
-    } else {
-        let (_, placed) = draft::read(&text);
-        text = Span { start: placed.first()?.span.start, end: placed.last()?.span.end }
-            .of(&text)
-            .into();
-    }
-    let marks = marks.into_iter().map(|(_, mark)| mark).collect();
-    Some(Statement { text, columns: written.columns.clone(), marks })
-}
-
-/// Moves a highlight to the sentence that the judge quoted, unless it covers that sentence closely
-/// already. Across languages, words alone cannot find it.
-fn point_at(citation: &mut Citation, quote: &str, evidence: &Evidence) {
-    let Some((source, passage)) = evidence.passage(citation.passage) else { return };
-    let text = &source.document.text;
-    let spans = sentences(passage.span.of(text)).into_iter().map(|s| s.shifted(passage.span.start));
-    let mut quoted =
-        spans.filter(|span| quotations::occurs(quote, &quotations::key(span.of(text))));
-    let (Some(quoted), None) = (quoted.next(), quoted.next()) else { return };
-    let is_covered = citation.span.start <= quoted.start && quoted.end <= citation.span.end;
-    if !quotations::key(quote).is_empty() && (!is_covered || citation.span == passage.span) {
-        citation.span = quoted;
-    }
 }
 
 /// The passages that stand in for those of the statement at `at`. For a fact they are those of the

@@ -1,11 +1,11 @@
 //! One HTML file with no script and no request, in which each marker leads to its passage.
 
 use super::layout::{self, Layout};
-use super::xml::escape;
 use crate::markdown::html::{Html, Theme, draw};
 use crate::markdown::{Node, Tag, text_of};
 use crate::report::quotation::Quotation;
 use crate::report::wording;
+use crate::xml::escape;
 use crate::{Claim, Report};
 
 const STYLE: &str = include_str!("page.css");

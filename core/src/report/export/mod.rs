@@ -6,7 +6,6 @@ mod docx;
 mod html;
 mod layout;
 mod markdown;
-mod xml;
 mod zip;
 
 pub use markdown::plain;

@@ -2,6 +2,7 @@
 
 use super::scale::{Scale, number};
 use super::{Chart, Kind};
+use crate::xml::escape;
 
 pub const MAX_SERIES: usize = COLOURS.len();
 
@@ -212,10 +213,4 @@ fn fitted(text: &str, mut room: f64) -> String {
         room >= LETTER
     };
     text.chars().take_while(fits).chain(['…']).collect()
-}
-
-/// XML forbids most control characters, even escaped.
-fn escape(text: &str) -> String {
-    let is_forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(is_forbidden, " ")
 }

@@ -5,9 +5,9 @@ mod part;
 use part::Part;
 
 use super::layout::Layout;
-use super::xml::escape;
 use super::zip;
 use crate::Report;
+use crate::xml::escape;
 
 pub(super) const MIME: &str =
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document";

@@ -2,7 +2,7 @@
 
 use crate::markdown::{Align, Node, Tag};
 use crate::report::export::layout::Layout;
-use crate::report::export::xml::escape;
+use crate::xml::escape;
 
 /// How deep Word's lists can nest.
 pub(super) const LIST_LEVELS: usize = 9;

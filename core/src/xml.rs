@@ -1,7 +1,7 @@
 //! Untrusted text inside XML or HTML.
 
 /// `text`, fit to stand in an element or a double-quoted attribute.
-pub(super) fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
         match c {
