@@ -41,13 +41,15 @@ async function inBrowser({ url, newContext }, articles) {
     await page.evaluate(() => {
       addEventListener("keydown", () => (globalThis.began = performance.now()), { capture: true });
       globalThis.ended = new Promise((end) => {
-        const check = () => document.querySelector("[data-testid=turn][data-state=done]") && end(performance.now());
+        const check = () => document.querySelector("[data-testid=turn]:not([data-state=running])") && end(performance.now());
         new MutationObserver(check).observe(document.body, { subtree: true, attributeFilter: ["data-state"] });
       });
     });
     await page.getByTestId("composer").press("Enter");
-    await page.locator("[data-testid=turn][data-state=done]").waitFor({ timeout: 120_000 });
+    // Not by a locator, whose polling would take the page's time.
     const wallMs = await page.evaluate(async () => (await globalThis.ended) - globalThis.began);
+    const state = await page.getByTestId("turn").getAttribute("data-state");
+    if (state !== "done") throw new Error(`the turn is ${state}`);
     return { wallMs, ...(await mock.tally()) };
   } finally {
     mock.stop();

@@ -204,8 +204,11 @@ impl Server {
         response.headers.extend(rule.headers.clone());
 
         response.write_head(socket)?;
+        // By the clock, since each sleep lasts a little longer than it was asked to.
+        let mut due = Instant::now();
         for piece in &response.pieces {
-            thread::sleep(Duration::from_millis(rule.piece_delay_ms));
+            due += Duration::from_millis(rule.piece_delay_ms);
+            thread::sleep(due.saturating_duration_since(Instant::now()));
             write_piece(socket, piece)?;
         }
         match rule.fault {

@@ -57,6 +57,10 @@ fn TurnBar(turn: Turn) -> impl IntoView {
         way.get() == Some(Way::Quick)
             && turn.live.read(Part::Calls(None), |view| view.work.calls.is_empty())
     };
+    let is_writing = Memo::new(move |_| {
+        turn.live.read(Part::Outline, |view| !view.answer.outline.is_empty())
+            || turn.live.read(Part::Text, |view| !view.answer.text.text.is_empty())
+    });
     let meter = move || {
         let spend = turn.live.read(Part::Spend, |view| view.trace.spend);
         (spend.model_calls > 0).then(|| {
@@ -68,7 +72,7 @@ fn TurnBar(turn: Turn) -> impl IntoView {
         })
     };
     view! {
-        <div class="turn-bar">
+        <div class="turn-bar" class:writing=is_writing>
             {move || way.get().map(way_label)}
             {move || is_unsourced().then(|| view! { <span class="badge">{t("No sources", "未引用来源")}</span> })}
             {move || turn.is_demo.get().then(|| view! { <span class="badge demo">{t("Demo", "演示")}</span> })}

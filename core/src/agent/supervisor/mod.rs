@@ -14,11 +14,15 @@ use request::{briefing, instructions};
 
 /// How long a result waits for others, so that those which arrive together share a turn.
 const GATHER_MS: u64 = 120;
+/// How often it looks whether the last of them is in.
+const GATHER_STEP_MS: u64 = 20;
 
 pub async fn turn(context: &StepContext, scope: Scope) -> StepResult {
     let log = context.log();
-    if log.read(|state| state.tree.has_active(scope)) {
-        context.sleep(GATHER_MS).await;
+    for _ in 0..GATHER_MS / GATHER_STEP_MS {
+        if log.read(|state| state.tree.has_active(scope)) {
+            context.sleep(GATHER_STEP_MS).await;
+        }
     }
     let mut seen = (Vec::new(), 0);
     let build = |state: &RunState, tokens| {
