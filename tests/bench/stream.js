@@ -40,7 +40,7 @@ export default ({ site }) =>
         { measure: `longest task as that ${name} is finished (0 if under 50)`, value: large.longestAfter, unit: "ms", target: 50 },
       );
     }
-    return rows;
+    return [...rows, { measure: "main-thread CPU, 100 KB that an empty page only reads", value: await onlyRead(stage, 100_000), unit: "ms" }];
   });
 
 /** Measures from the writer's first word until the answer is checked and painted. */
@@ -81,6 +81,23 @@ async function stream({ host, url, newContext }, kind, chars) {
     mock.stop();
     await context.close();
   }
+}
+
+/** What the browser itself spends on receiving such a stream. */
+async function onlyRead({ host, newContext }, chars) {
+  host.routes.set("/empty", (_, response) => response.end("<!doctype html>"));
+  host.routes.set("/stream", (_, response) => {
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    return new Pacer().send(response, markdown(PLAIN_SENTENCES, chars));
+  });
+  const page = await (await newContext()).newPage();
+  await page.goto(`${host.origin}/empty`);
+  const cpu = await cpuClock(page);
+  await page.evaluate(async () => {
+    const reader = (await fetch("/stream", { method: "POST" })).body.getReader();
+    while (!(await reader.read()).done);
+  });
+  return cpu();
 }
 
 /** Runs in the page, since polling from outside would add to the CPU time. */
