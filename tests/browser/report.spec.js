@@ -36,6 +36,20 @@ test("very long sections are drawn whole and in order, with every marker", async
   await expect(page.getByTestId("passage")).toContainText(sentences.at(-1));
 });
 
+test("a reader keeps their place when a very long draft is replaced by its checked text", async ({ page, backend }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  const text = Array.from({ length: 200 }, (_, at) => `Kettle ${at} boiled${" and boiled".repeat(12)}.`).join("\n\n");
+  const feed = announce(await backend.watch(page), KETTLES).send("draft", { section: 1, text });
+  const paragraph = page.getByText("Kettle 170 boiled");
+  await expect(page.getByText("Kettle 199 boiled")).toBeInViewport();
+  await paragraph.evaluate((element) => element.scrollIntoView({ block: "center" }));
+  await expect(page.getByRole("button", { name: "Go to the end" })).toBeVisible();
+
+  feed.send("section", { section: 1, content: section("Speed", text) });
+  await expect(page.locator(".draft, [aria-busy]")).toHaveCount(0);
+  await expect(paragraph).toBeInViewport();
+});
+
 test("what a stopped run left unfinished says so", async ({ page, backend }) => {
   announce(await backend.watch(page), KETTLES)
     .send("section", { section: 1, content: { ...KETTLES.sections[0], incomplete: true } })

@@ -161,6 +161,10 @@ fn every_protocol_lists_its_models_and_tests_a_name() {
         model.name = "mokc".to_owned();
         let failure = bench.simulation.run(test_connection(&model, &ports)).unwrap_err();
         assert_eq!(failure.kind, FailureKind::UnknownModel);
+
+        model.name.clear();
+        let failure = bench.simulation.run(test_connection(&model, &ports)).unwrap_err();
+        assert_eq!(failure.detail, "the model name is empty");
     }
 }
 

@@ -1,5 +1,7 @@
 //! The browser's side of the agent's ports, and the few other things that the page asks of it.
 
+mod resizes;
+
 use futures::StreamExt;
 use futures::channel::mpsc::unbounded;
 use js_sys::{Array, Uint8Array};
@@ -9,6 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, BlobPropertyBag, CustomEvent, CustomEventInit, HtmlAnchorElement, Url};
 
 pub use footnote_web_ports::{fetch, now_ms, ports, sleep};
+pub use resizes::Resizes;
 
 /// Has the browser save a file.
 pub fn download(name: &str, media_type: &str, bytes: &[u8]) {

@@ -2,10 +2,9 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use wasm_bindgen::closure::Closure;
-use web_sys::{Element, MouseEvent, ResizeObserver};
+use web_sys::{Element, MouseEvent};
 
+use crate::browser::Resizes;
 use crate::i18n::t;
 use crate::widgets::{Icon, icon};
 
@@ -60,15 +59,12 @@ pub fn Follow(turns: Signal<usize>, children: Children) -> impl IntoView {
         following.set(true);
     });
     Effect::new(move |_| {
-        let on_resize = Closure::<dyn Fn()>::new(move || {
+        let elements = [content.get()?.into(), scroller.get()?.into()];
+        Resizes::of(&elements, move || {
             if following.try_get_untracked() == Some(true) {
                 to_end();
             }
-        });
-        let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
-        observer.observe(&content.get()?.into());
-        observer.observe(&scroller.get()?.into());
-        Some(Observing { observer, _callback: on_resize })
+        })
     });
 
     view! {
@@ -88,17 +84,6 @@ pub fn Follow(turns: Signal<usize>, children: Children) -> impl IntoView {
                 {icon(Icon::Down)}
             </button>
         </div>
-    }
-}
-
-struct Observing {
-    observer: ResizeObserver,
-    _callback: Closure<dyn Fn()>,
-}
-
-impl Drop for Observing {
-    fn drop(&mut self) {
-        self.observer.disconnect();
     }
 }
 

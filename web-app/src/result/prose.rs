@@ -20,9 +20,6 @@ use super::theme::PageTheme;
 use crate::evidence::{self, Selection};
 use crate::live::Live;
 
-/// Roughly what one line of prose holds.
-const LINE_BYTES: usize = 70;
-
 /// How far a streamed text has been drawn.
 struct Progress {
     resets: u32,
@@ -82,9 +79,10 @@ fn options(view: &View, is_draft: bool) -> Options {
     Options { links, ..Options::default() }
 }
 
-/// A checked section's body, with its markers.
+/// A checked section's body, with its markers. Until it is all drawn it takes `room_px`, the
+/// height of what it replaces, so that the reader keeps their place.
 #[component]
-pub fn Checked(section: Rc<Section>, cited: Cited) -> impl IntoView {
+pub fn Checked(section: Rc<Section>, cited: Cited, room_px: i32) -> impl IntoView {
     let root = NodeRef::<Div>::new();
     let owner = Owner::new();
     let bytes = section.markdown.len();
@@ -117,7 +115,7 @@ pub fn Checked(section: Rc<Section>, cited: Cited) -> impl IntoView {
             class="prose"
             node_ref=root
             aria-busy=move || limit.get().map(|_| "true")
-            style=("--lines", (bytes / LINE_BYTES).to_string())
+            style=("--room", format!("{room_px}px"))
             on:click=move |event| selection(&event).into_iter().for_each(evidence::open)
             on:mouseover=move |event| evidence::preview(selection(&event))
             on:mouseleave=|_| evidence::preview(None)

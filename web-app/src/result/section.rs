@@ -6,11 +6,13 @@ use footnote_core::Command;
 use footnote_core::event::{Heading, RunStatus};
 use footnote_core::internal::report::wording;
 use footnote_core::internal::view::Part;
+use leptos::html;
 use leptos::prelude::*;
 
 use super::prose::{Checked, Streaming};
 use super::report::Cited;
 use super::revise::Revise;
+use crate::browser::Resizes;
 use crate::i18n::{language, pick, t};
 use crate::live::Live;
 use crate::widgets::{Icon, icon};
@@ -40,6 +42,13 @@ pub fn SectionView(
         status.get().is_final() && heading.read().as_ref().is_some_and(|heading| heading.revisable)
     };
 
+    let root = NodeRef::<html::Section>::new();
+    let height = StoredValue::new(0);
+    Effect::new(move |_| {
+        let section = root.get()?;
+        Resizes::of(&[section.clone().into()], move || height.set_value(section.offset_height()))
+    });
+
     let body = move |_| {
         untrack(checked).map(|section| {
             let notice = section.incomplete.then(|| {
@@ -49,7 +58,7 @@ pub fn SectionView(
                     </p>
                 }
             });
-            view! { <Checked section cited /> {notice} }
+            view! { <Checked section cited room_px=height.get_value() /> {notice} }
         })
     };
     let absence = move || match status.get() {
@@ -69,7 +78,7 @@ pub fn SectionView(
         _ => pick("Unfinished draft: not checked", "未完成的草稿：未经核查"),
     };
     view! {
-        <section class="section" data-section=id>
+        <section class="section" data-section=id node_ref=root>
             <h3 tabindex="-1" hidden=move || title().is_empty()>{title}</h3>
             <For each=move || version.get() key=|version| *version children=body />
             <Show when=move || has_draft.get()>
