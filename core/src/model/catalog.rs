@@ -125,14 +125,17 @@ fn listed_model(entry: &Value) -> Option<ListedModel> {
 /// Asks the model for one word. A list of models would prove neither the quota nor the name.
 pub async fn test_connection(settings: &ModelSettings, ports: &Ports) -> Result<(), Failure> {
     let model = Remote::new(settings, ports);
-    if settings.name.trim().is_empty() {
-        let failure = Failure::new(FailureKind::UnknownModel, "the model name is empty");
-        return Err(model.client.blame(failure));
-    }
     let request = Request {
         messages: vec![Message::user("Reply with the word OK.")],
         max_output_tokens: 16,
         ..Request::default()
     };
-    retrying(&*ports.clock, || model.complete(&request, &|_| {})).await.map(drop)
+    let reply = retrying(&*ports.clock, || model.complete(&request, &|_| {})).await;
+    // It is asked even with no name, which still tries the address and the key.
+    reply.map(drop).map_err(|failure| match failure.kind {
+        FailureKind::UnknownModel if settings.name.trim().is_empty() => {
+            Failure { detail: "the model name is empty".to_owned(), ..failure }
+        }
+        _ => failure,
+    })
 }
